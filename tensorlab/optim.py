@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from tensorlab.autograd.modes import no_grad
-from tensorlab.core.errors import explain, type_name
+from tensorlab.core.errors import explained, type_name
 from tensorlab.core.missing import explain_missing_names
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.creation import tensor, zeros_like
@@ -28,7 +28,7 @@ class Optimizer:
     def __init__(self, params: Iterable[Any], defaults: dict[str, Any]) -> None:
         if isinstance(params, Tensor):
             phrase = "params argument given to the optimizer should be an iterable of Tensors or dicts"
-            raise TypeError(explain(phrase, "Put it in a list: [w]."))
+            raise explained(TypeError, phrase, "Put it in a list: [w].")
         listed = list(params)
         if not listed:
             raise ValueError("optimizer got an empty parameter list")
@@ -116,7 +116,9 @@ def _leaves(params: Tensor | Iterable[Tensor]) -> list[Tensor]:
                 f"optimizer can only optimize Tensors, but one of the params is {type_name(each)}"
             )
         if not each.is_leaf:
-            raise ValueError(explain("can't optimize a non-leaf Tensor", "Use x.detach().requires_grad_()."))
+            raise explained(
+                ValueError, "can't optimize a non-leaf Tensor", "Use x.detach().requires_grad_()."
+            )
     return listed
 
 

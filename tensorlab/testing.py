@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tensorlab.core import dtypes
-from tensorlab.core.errors import explain
+from tensorlab.core.errors import explained
 from tensorlab.core.missing import explain_missing_names
 from tensorlab.core.promotion import promote_types
 from tensorlab.core.tensor import Tensor
@@ -57,7 +57,7 @@ def assert_close(
         )
         apart = ~one.isclose(other, relative, absolute, equal_nan)
         if apart.any():
-            raise AssertionError(msg or _mismatch(one, other, apart))
+            raise AssertionError(msg) if msg else _mismatch(one, other, apart)
 
 
 def _pairs(actual: Any, expected: Any) -> list[tuple[Tensor, Tensor]]:
@@ -78,9 +78,10 @@ def _pairs(actual: Any, expected: Any) -> list[tuple[Tensor, Tensor]]:
     return [] if actual is None else [(as_tensor(actual), as_tensor(expected))]
 
 
-def _mismatch(actual: Tensor, expected: Tensor, apart: Tensor) -> str:
+def _mismatch(actual: Tensor, expected: Tensor, apart: Tensor) -> AssertionError:
     at = tuple(apart.nonzero()[0].tolist())
-    return explain(
+    return explained(
+        AssertionError,
         f"{'Tensor-likes' if actual.ndim else 'Scalars'} are not "
         f"{'close' if actual.is_floating_point() else 'equal'}!",
         f"Mismatched elements: {int(apart.sum())} / {apart.numel()}\n"

@@ -13,13 +13,13 @@ from tensorlab.autograd.graph import Derivative, attach, edge_to, is_tracked, se
 from tensorlab.autograd.modes import mode
 from tensorlab.backends.plain import Array
 from tensorlab.core.dtypes import int64
-from tensorlab.core.errors import explain
+from tensorlab.core.errors import explained
 from tensorlab.core.shapes import Shape, may_overlap, span
 from tensorlab.core.tensor import Tensor, alias, assemble, own
 
 OVERLAPPING_TARGET = (
-    "unsupported operation: more than one element of the written-to tensor "
-    "refers to a single memory location."
+    "unsupported operation: "
+    "more than one element of the written-to tensor refers to a single memory location."
 )
 MADE_UNTRACKED = "A view was created in no_grad mode"
 ONE_OF_SEVERAL = "This view is the output of a function that returns multiple views"
@@ -102,30 +102,28 @@ def require_writable(target: Tensor, changes_values: bool = True) -> None:
     owner = target if base is None or (target._requires_grad and target._grad_fn is None) else base
     if is_tracked(target) and owner._grad_fn is None:
         subject = "a leaf Variable" if owner is target else "a view of a leaf Variable"
-        raise RuntimeError(
-            explain(
-                f"{subject} that requires grad is being used in an in-place operation.",
-                "A gradient belongs to the values that a leaf had, and this would overwrite them.\n"
-                "To update a parameter, write inside `with torch.no_grad():`. To compute with it, "
-                "write to x.clone().",
-            )
+        raise explained(
+            RuntimeError,
+            f"{subject} that requires grad is being used in an in-place operation.",
+            "A gradient belongs to the values that a leaf had, and this would overwrite them.\n"
+            "To update a parameter, write inside `with torch.no_grad():`. "
+            "To compute with it, write to x.clone().",
         )
     if (
         changes_values
         and base is not None
         and any(may_overlap(each._shape, each._strides) for each in (base, target))
     ):
-        raise RuntimeError(
-            explain(
-                OVERLAPPING_TARGET,
-                "The gradient of such a write is not defined. Write to a copy: x.clone().",
-            )
+        raise explained(
+            RuntimeError,
+            OVERLAPPING_TARGET,
+            "The gradient of such a write is not defined. Write to a copy: x.clone().",
         )
 
 
 def _banned(view: Tensor, event: str) -> RuntimeError:
     advice = "Autograd cannot rebuild the history of such a view. Work on a copy of it: view.clone()."
-    return RuntimeError(explain(f"{view._write_ban} and {event}.", advice))
+    return explained(RuntimeError, f"{view._write_ban} and {event}.", advice)
 
 
 def record_write(target: Tensor, result: Tensor) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from tensorlab.autograd.engine import grad
 from tensorlab.autograd.graph import is_tracked
 from tensorlab.core import dtypes
-from tensorlab.core.errors import explain, warn
+from tensorlab.core.errors import explained, warn
 from tensorlab.core.tensor import Tensor
 
 
@@ -58,7 +58,7 @@ def gradcheck(
                 if not raise_exception:
                     return False
                 phrase = f"Jacobian mismatch for output {output_number} with respect to input {number},"
-                raise GradcheckError(explain(phrase, f"numerical:\n{measured}", f"analytical:\n{derived}"))
+                raise explained(GradcheckError, phrase, f"numerical:\n{measured}", f"analytical:\n{derived}")
     return True
 
 

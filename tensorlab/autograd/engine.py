@@ -8,7 +8,7 @@ from typing import Any
 
 from tensorlab.autograd.graph import AccumulateGrad, Edge, Node, accumulate, edge_to
 from tensorlab.autograd.modes import GradMode
-from tensorlab.core.errors import explain, not_a_tensor, table
+from tensorlab.core.errors import explained, not_a_tensor, table
 from tensorlab.core.tensor import Tensor
 
 
@@ -31,7 +31,8 @@ def propagate(
         if node not in arrived:
             arrived[node] = [None] * len(node._outputs)
             heapq.heappush(newest_first, (-node._made_at, node))
-        grad, so_far = _fitted(grad, node._outputs[output_nr], sender), arrived[node][output_nr]
+        grad = _fitted(grad, node._outputs[output_nr], sender)
+        so_far = arrived[node][output_nr]
         arrived[node][output_nr] = grad if so_far is None else so_far + grad
 
     for edge, seed in seeds:
@@ -60,8 +61,8 @@ def _fitted(grad: Tensor, output: tuple[Any, ...], sender: Node | None) -> Tenso
             grad = grad.sum_to_size(shape)
         except RuntimeError:
             raise RuntimeError(
-                f"Function {sender.name() if sender else 'backward'} returned an invalid gradient - "
-                f"got {list(grad._shape)} but expected shape compatible with {list(shape)}"
+                f"Function {sender.name() if sender else 'backward'} returned an invalid gradient - got "
+                f"{list(grad._shape)} but expected shape compatible with {list(shape)}"
             ) from None
     return grad if grad._dtype is dtype and grad._device is device else grad.to(device, dtype)
 
@@ -113,27 +114,23 @@ def _seeds(outputs: Any, grads: Any) -> list[tuple[Edge, Tensor]]:
             raise not_a_tensor("backward", "gradient", grad if isinstance(output, Tensor) else output)
         edge = edge_to(output)
         if edge[0] is None:
-            raise RuntimeError(
-                explain(
-                    f"element {number} of tensors does not require grad and does not have a grad_fn",
-                    "Nothing was recorded. Call x.requires_grad_() on an input "
-                    "before computing with it, and look "
-                    "for no_grad, detach(), item() or an integer result on the way.",
-                )
+            raise explained(
+                RuntimeError,
+                f"element {number} of tensors does not require grad and does not have a grad_fn",
+                "Nothing was recorded. Call x.requires_grad_() on an input before computing with it, "
+                "and look for no_grad, detach(), item() or an integer result on the way.",
             )
         if grad is None and output.numel() != 1:
-            raise RuntimeError(
-                explain(
-                    "grad can be implicitly created only for scalar outputs",
-                    f"This result has shape {list(output._shape)}, "
-                    "and a gradient is the slope of one number.\n"
-                    "Reduce it first: y.sum().backward(). Or weight its elements: "
-                    "y.backward(torch.ones_like(y)).",
-                )
+            raise explained(
+                RuntimeError,
+                "grad can be implicitly created only for scalar outputs",
+                f"This result has shape {list(output._shape)}, and a gradient is the slope of one number.\n"
+                "Reduce it first: y.sum().backward(). "
+                "Or weight its elements: y.backward(torch.ones_like(y)).",
             )
         if grad is not None and grad._shape != output._shape:
             shapes = table(output=output._shape, gradient=grad._shape)
-            raise RuntimeError(explain("Mismatch in shape: a gradient has the shape of its output", shapes))
+            raise explained(RuntimeError, "Mismatch in shape: a gradient has the shape of its output", shapes)
         seeds.append((edge, output.new_ones(output._shape) if grad is None else grad))
     return seeds
 
@@ -162,7 +159,8 @@ def backward(
     >>> x.grad
     tensor(16.)
     """
-    seeds, keep = _seeds(tensors, grad_tensors), create_graph if retain_graph is None else retain_graph
+    seeds = _seeds(tensors, grad_tensors)
+    keep = create_graph if retain_graph is None else retain_graph
     with GradMode(create_graph):
         if inputs is None:
             propagate(seeds, keep, None)
@@ -194,7 +192,8 @@ def grad(
     >>> slope.item(), torch.autograd.grad(slope, x)
     (12.0, (tensor(12.),))
     """
-    seeds, edges = _seeds(outputs, grad_outputs), _target_edges(_listed(inputs))
+    seeds = _seeds(outputs, grad_outputs)
+    edges = _target_edges(_listed(inputs))
     with GradMode(create_graph):
         found = propagate(seeds, create_graph if retain_graph is None else retain_graph, set(edges))
     for number, edge in enumerate(edges):

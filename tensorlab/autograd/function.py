@@ -68,7 +68,8 @@ class FunctionCtx(Node):
             for grad, output in zip(grads, self._outputs, strict=True)
         ]
         returned = self._function.backward(self, *filled)
-        found, expected = list(returned) if isinstance(returned, tuple) else [returned], len(self._is_tensor)
+        found = list(returned) if isinstance(returned, tuple) else [returned]
+        expected = len(self._is_tensor)
         if len(found) < expected or any(extra is not None for extra in found[expected:]):
             raise RuntimeError(
                 f"function {self.name()} returned an incorrect number of gradients (expected {expected}, "

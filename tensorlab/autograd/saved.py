@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tensorlab.autograd.modes import mode
-from tensorlab.core.errors import explain
+from tensorlab.core.errors import explained
 from tensorlab.core.tensor import Tensor, alias
 
 if TYPE_CHECKING:
@@ -37,24 +37,21 @@ class SavedTensor:
 
     def _changed(self, saver: str) -> RuntimeError:
         role = "an input" if self.output_nr is None else "its result"
-        return RuntimeError(
-            explain(
-                "one of the variables needed for gradient computation has "
-                "been modified by an inplace operation: "
-                f"[{self.tensor.type()} {list(self.tensor._shape)}] is at version {self.writes[0]}; "
-                f"expected version {self.version} instead.",
-                f"{saver} saved {role} to compute its gradient, and that tensor was then written to.\n"
-                "Make a new tensor instead: y = y + 1, not y += 1 or y.add_(1). Or write to y.clone().",
-            )
+        return explained(
+            RuntimeError,
+            "one of the variables needed for gradient computation has been modified by an inplace "
+            f"operation: [{self.tensor.type()} {list(self.tensor._shape)}] is at version {self.writes[0]}; "
+            f"expected version {self.version} instead.",
+            f"{saver} saved {role} to compute its gradient, and that tensor was then written to.\n"
+            "Make a new tensor instead: y = y + 1, not y += 1 or y.add_(1). Or write to y.clone().",
         )
 
 
 def already_freed(saver: str) -> RuntimeError:
-    return RuntimeError(
-        explain(
-            "Trying to backward through the graph a second time "
-            "(or directly access saved tensors after they have already been freed).",
-            f"The first backward pass freed what {saver} had saved. Compute the result again before each "
-            "backward pass, or make the first one loss.backward(retain_graph=True).",
-        )
+    return explained(
+        RuntimeError,
+        "Trying to backward through the graph a second time (or directly access saved tensors after they "
+        "have already been freed).",
+        f"The first backward pass freed what {saver} had saved. Compute the result again before each "
+        "backward pass, or make the first one loss.backward(retain_graph=True).",
     )

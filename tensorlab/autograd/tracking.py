@@ -5,7 +5,7 @@ from __future__ import annotations
 from tensorlab.autograd import engine
 from tensorlab.autograd.aliasing import refresh_history
 from tensorlab.autograd.graph import Hook, Node, is_tracked, set_history
-from tensorlab.core.errors import explain, not_a_tensor, table, type_name, warn
+from tensorlab.core.errors import explained, not_a_tensor, table, type_name, warn
 from tensorlab.core.tensor import Tensor, alias, repoint
 from tensorlab.ops.define import attribute, method, operation, plain_method
 
@@ -15,14 +15,13 @@ def _set_requires_grad(self: Tensor, value: bool) -> None:
         raise RuntimeError(f"requires_grad must be a bool, not {type_name(value)}")
     if not self.is_leaf:
         advice = "This tensor is the result of a tracked operation. x.detach() gives its values untracked."
-        raise RuntimeError(explain("you can only change requires_grad flags of leaf variables.", advice))
+        raise explained(RuntimeError, "you can only change requires_grad flags of leaf variables.", advice)
     if value and not self._dtype.is_floating_point:
-        raise RuntimeError(
-            explain(
-                "Only Tensors of floating point and complex dtype can require gradients",
-                f"A slope needs tiny changes, and {self._dtype} has none. Write 1.0 for 1, "
-                "or cast with x.float().",
-            )
+        raise explained(
+            RuntimeError,
+            "Only Tensors of floating point and complex dtype can require gradients",
+            f"A slope needs tiny changes, and {self._dtype} has none. "
+            "Write 1.0 for 1, or cast with x.float().",
         )
     self._requires_grad = value
 
@@ -79,7 +78,7 @@ def _set_grad(self: Tensor, value: Tensor | None) -> None:
         mine, given = (f"{list(each._shape)} {each._dtype} {each._device}" for each in (self, value))
         if mine != given or value is self:
             phrase = "an assigned grad must be another tensor of the same size, dtype and device"
-            raise RuntimeError(explain(phrase, table(tensor=mine, grad=given)))
+            raise explained(RuntimeError, phrase, table(tensor=mine, grad=given))
     self._grad = value
 
 

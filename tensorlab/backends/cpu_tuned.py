@@ -93,7 +93,8 @@ class TunedCpuBackend(CpuBackend):
             target[...] = source
             return
         order = np.argsort(target.strides)[::-1]
-        target, source = target.transpose(order).squeeze(), source.transpose(order).squeeze()
+        target = target.transpose(order).squeeze()
+        source = source.transpose(order).squeeze()
         if target.ndim == 2 and source.strides[0] == source.itemsize and min(target.shape) >= TILE:
             tiles = [
                 (rows, columns)
@@ -108,7 +109,8 @@ class TunedCpuBackend(CpuBackend):
     def concatenate(self, arrays: Sequence[Array], axis: int) -> Array:
         if sum(each.size for each in arrays) < LARGE * len(arrays):
             return super().concatenate(arrays, axis)
-        shape, ends = list(arrays[0].shape), np.cumsum([each.shape[axis] for each in arrays])
+        shape = list(arrays[0].shape)
+        ends = np.cumsum([each.shape[axis] for each in arrays])
         shape[axis] = ends[-1]
         result = np.empty(shape, arrays[0].dtype)
         for part, array in zip(np.split(result, ends[:-1], axis), arrays, strict=True):
@@ -143,11 +145,9 @@ class TunedCpuBackend(CpuBackend):
         while first - 1 in axes:
             first -= 1
         shape = array.shape
-        outer, length, inner = (
-            math.prod(shape[:first]),
-            math.prod(shape[first : last + 1]),
-            math.prod(shape[last + 1 :]),
-        )
+        outer = math.prod(shape[:first])
+        length = math.prod(shape[first : last + 1])
+        inner = math.prod(shape[last + 1 :])
         if inner == 1:
             total = self._row_totals(array.reshape(outer, length), squares)
         else:
@@ -237,7 +237,8 @@ class TunedCpuBackend(CpuBackend):
     def gather(self, array: Array, index: Array, axis: int) -> Array:
         if not (is_large_along_rows(index, axis) and array.flags.c_contiguous):
             return super().gather(array, index, axis)
-        matrix, positions = array.reshape(-1, array.shape[-1]), index.reshape(-1, index.shape[-1])
+        matrix = array.reshape(-1, array.shape[-1])
+        positions = index.reshape(-1, index.shape[-1])
         result = np.empty(positions.shape, array.dtype)
         pool.for_each(
             lambda part: kernels.row_gather(result[part], matrix[part], positions[part]),
@@ -248,7 +249,9 @@ class TunedCpuBackend(CpuBackend):
     def compress(self, array: Array, mask: Array) -> Array:
         if array.size < LARGE or not (array.flags.c_contiguous and mask.flags.c_contiguous):
             return super().compress(array, mask)
-        values, flags, blocks = array.reshape(-1), mask.reshape(-1), row_blocks(array.size, 1)
+        values = array.reshape(-1)
+        flags = mask.reshape(-1)
+        blocks = row_blocks(array.size, 1)
         ends = np.cumsum([0, *[np.count_nonzero(flags[part]) for part in blocks]])
         result = np.empty(ends[-1], array.dtype)
         pool.for_each(

@@ -51,7 +51,8 @@ class MersenneSource:
         """Two uniforms make two normals. One that is left over waits for the next call."""
         spare = [] if self._spare_normal is None else [self._spare_normal]
         draws = self.uniform(2 * ((count - len(spare) + 1) // 2), 53)
-        angle, radius = 2 * np.pi * draws[0::2], np.sqrt(-2 * np.log1p(-draws[1::2]))
+        angle = 2 * np.pi * draws[0::2]
+        radius = np.sqrt(-2 * np.log1p(-draws[1::2]))
         pairs = np.stack([radius * np.cos(angle), radius * np.sin(angle)], axis=1)
         normals = np.concatenate([spare, pairs.ravel()])
         self._spare_normal = float(normals[count]) if len(normals) > count else None
@@ -93,5 +94,6 @@ class MersenneSource:
 def _box_muller_blocks(uniforms: np.ndarray) -> np.ndarray:
     """In each block of 16, the first half gives radii and the second half angles."""
     halves = uniforms.reshape(-1, 2, BLOCK // 2)
-    radius, angle = np.sqrt(-2 * np.log(1 - halves[:, 0])), 2 * np.pi * halves[:, 1]
+    radius = np.sqrt(-2 * np.log(1 - halves[:, 0]))
+    angle = 2 * np.pi * halves[:, 1]
     return np.stack([radius * np.cos(angle), radius * np.sin(angle)], axis=1).ravel()

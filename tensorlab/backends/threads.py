@@ -46,10 +46,8 @@ class Pool:
 
     def for_each(self, work: Callable[[T], object], blocks: Sequence[T]) -> None:
         """Call `work` on every block, in any order. The caller helps, and waits for the others."""
-        remaining, busy = (
-            list(reversed(blocks)),
-            [threading.Lock() for _ in range(min(self.size, len(blocks)) - 1)],
-        )
+        remaining = list(reversed(blocks))
+        busy = [threading.Lock() for _ in range(min(self.size, len(blocks)) - 1)]
         errors: list[BaseException] = []
         flushing = denormals.flushing
 

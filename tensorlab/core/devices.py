@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from tensorlab.backends import cuda
 from tensorlab.backends.cpu_tuned import TunedCpuBackend
 from tensorlab.backends.plain import Backend
-from tensorlab.core.errors import AcceleratorError, explain, type_name
+from tensorlab.core.errors import AcceleratorError, explained, type_name
 
 # PyTorch knows all of these. A device object can name any; tensors live only on the first two.
 DEVICE_TYPES = ("cpu", "cuda", "meta", "mps", "xpu", "xla", "hip", "hpu", "ipu", "mtia", "vulkan")
@@ -34,8 +34,8 @@ class device:
             type = str(type)
         elif isinstance(type, int):
             if type >= 0 and (reason := cuda.why_unavailable()):
-                raise RuntimeError(
-                    explain("Cannot access accelerator device when none is available.", reason)
+                raise explained(
+                    RuntimeError, "Cannot access accelerator device when none is available.", reason
                 )
             index = type
             type = "cuda"
@@ -48,7 +48,7 @@ class device:
             phrase = (
                 f"Expected one of {', '.join(DEVICE_TYPES)} device type at start of device string: {type}"
             )
-            raise RuntimeError(explain(phrase, "An NVIDIA GPU is called 'cuda'."))
+            raise explained(RuntimeError, phrase, "An NVIDIA GPU is called 'cuda'.")
         self._index = int(number) if colon else index
         if self._index is not None and self._index < 0:
             raise RuntimeError("Device index must not be negative")
@@ -103,12 +103,12 @@ def usable(request: Any) -> device:
         return CPU
     if named.type != "cuda":
         advice = "PyTorch knows it, but tensorlab's tensors live on 'cpu' or 'cuda'."
-        raise NotImplementedError(explain(f"tensorlab has no '{named.type}' device", advice))
+        raise explained(NotImplementedError, f"tensorlab has no '{named.type}' device", advice)
     if reason := cuda.why_unavailable():
-        raise AssertionError(explain("Torch not compiled with CUDA enabled", reason, USE_WHAT_IS_THERE))
+        raise explained(AssertionError, "Torch not compiled with CUDA enabled", reason, USE_WHAT_IS_THERE)
     if named.index:
         advice = "tensorlab uses one GPU, cuda:0. Choose which with the variable CUDA_VISIBLE_DEVICES."
-        raise AcceleratorError(explain("CUDA error: invalid device ordinal", advice))
+        raise explained(AcceleratorError, "CUDA error: invalid device ordinal", advice)
     GPU._backend = cuda.backend()
     return GPU
 
@@ -136,11 +136,9 @@ def get_default_device() -> device:
 
 
 def mixed_devices(first: device, second: device) -> RuntimeError:
-    return RuntimeError(
-        explain(
-            "Expected all tensors to be on the same device, but found at least two devices, "
-            f"{first} and {second}!",
-            "An operation runs where its operands are, and never moves them for you. Move one: "
-            "b.to(a.device).",
-        )
+    return explained(
+        RuntimeError,
+        "Expected all tensors to be on the same device, "
+        f"but found at least two devices, {first} and {second}!",
+        "An operation runs where its operands are, and never moves them for you. Move one: b.to(a.device).",
     )

@@ -9,7 +9,7 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 
-from tensorlab.core.errors import explain, type_name
+from tensorlab.core.errors import explained, type_name
 
 
 class Kind(IntEnum):
@@ -104,7 +104,7 @@ def as_dtype(value: Any, default: dtype | None = None) -> dtype:
     if isinstance(value, type) and value in FROM_PYTHON:
         return FROM_PYTHON[value]
     phrase = f"argument 'dtype' must be torch.dtype, not {type_name(value)}"
-    raise TypeError(explain(phrase, "Use one of tensorlab's dtypes, such as torch.float32 or torch.int64."))
+    raise explained(TypeError, phrase, "Use one of tensorlab's dtypes, such as torch.float32 or torch.int64.")
 
 
 def from_numpy_dtype(numpy_dtype: np.dtype) -> dtype:
@@ -113,12 +113,12 @@ def from_numpy_dtype(numpy_dtype: np.dtype) -> dtype:
     if not numpy_dtype.isnative:
         raise ValueError("given numpy array has byte order different from the native byte order")
     names = ", ".join(each._name for each in ALL)
-    raise TypeError(explain(f"can't convert np.ndarray of type {numpy_dtype}", f"tensorlab has {names}."))
+    raise explained(TypeError, f"can't convert np.ndarray of type {numpy_dtype}", f"tensorlab has {names}.")
 
 
 def not_implemented_for(operation: str, refused: dtype, advice: str = "") -> NotImplementedError:
     advice = advice or f"{operation} does not take {refused}. Cast first, for example with x.float()."
-    return NotImplementedError(explain(f"\"{operation}\" not implemented for '{refused._label}'", advice))
+    return explained(NotImplementedError, f"\"{operation}\" not implemented for '{refused._label}'", advice)
 
 
 class finfo:

@@ -7,7 +7,9 @@ import sys
 import warnings
 from collections.abc import Iterable
 from types import FrameType
+from typing import TypeVar
 
+Error = TypeVar("Error", bound=Exception)
 LIBRARY_FOLDER = os.path.dirname(os.path.dirname(__file__))
 
 
@@ -27,8 +29,9 @@ class OutOfMemoryError(RuntimeError):
     """
 
 
-def explain(phrase: str, *paragraphs: str) -> str:
-    return "\n\n".join([phrase, *filter(None, paragraphs)])
+def explained(kind: type[Error], phrase: str, *paragraphs: str) -> Error:
+    """An error that opens with the phrase that people search for, and goes on to teach."""
+    return kind("\n\n".join([phrase, *filter(None, paragraphs)]))
 
 
 def table(**rows: object) -> str:
@@ -49,7 +52,8 @@ def not_a_tensor(function: str, argument: str, value: object) -> TypeError:
     if found.startswith("torch."):
         advice = (
             "That is a PyTorch object, and this is tensorlab: the two libraries do not mix.\n"
-            "Copy a PyTorch tensor across with tensorlab.tensor(x.tolist()), or restart and import only one."
+            "Copy a PyTorch tensor across with tensorlab.tensor(x.tolist()), "
+            "or restart and import only one."
         )
     elif isinstance(value, tuple) and hasattr(value, "values"):
         advice = "That holds two tensors. Pick one with .values or .indices."
@@ -57,7 +61,7 @@ def not_a_tensor(function: str, argument: str, value: object) -> TypeError:
         advice = f"Make it a tensor first: torch.tensor({argument})."
     else:
         advice = ""
-    return TypeError(explain(f"{function}(): argument '{argument}' must be Tensor, not {found}", advice))
+    return explained(TypeError, f"{function}(): argument '{argument}' must be Tensor, not {found}", advice)
 
 
 def nearest(name: str, names: Iterable[str]) -> str:

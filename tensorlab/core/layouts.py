@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tensorlab.core.errors import explain
+from tensorlab.core.errors import explained
 
 
 class layout:
@@ -34,8 +34,8 @@ def as_layout(value: layout | None) -> layout:
         return value or strided
     if not isinstance(value, layout):
         raise TypeError(f"argument 'layout' must be torch.layout, not {type(value).__name__}")
-    raise NotImplementedError(
-        explain(
-            f"tensorlab has no {value} tensors", "PyTorch does. Here, use torch.strided or torch.sparse_coo."
-        )
+    raise explained(
+        NotImplementedError,
+        f"tensorlab has no {value} tensors",
+        "PyTorch does. Here, use torch.strided or torch.sparse_coo.",
     )

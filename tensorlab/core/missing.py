@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NoReturn
 
-from tensorlab.core.errors import explain, nearest
+from tensorlab.core.errors import explained, nearest
 
 
 @cache
@@ -27,14 +27,14 @@ def missing_attribute(owner: str, name: str, offered: Iterable[str]) -> Attribut
     known = _pytorch_names()
     if name in known.get(owner, ()):
         lacking = f"PyTorch has {owner}.{name}, but tensorlab, a small part of PyTorch, does not."
-        return AttributeError(explain(phrase, f"{lacking} {nearest(name, offered)}".strip()))
+        return explained(AttributeError, phrase, f"{lacking} {nearest(name, offered)}".strip())
     if owner == "torch" and name in known["Tensor"]:
-        return AttributeError(explain(phrase, f"It belongs to a tensor, in PyTorch too: write x.{name}."))
+        return explained(AttributeError, phrase, f"It belongs to a tensor, in PyTorch too: write x.{name}.")
     if owner == "Tensor" and name in ("astype", "copy"):
-        return AttributeError(
-            explain(phrase, "That is NumPy's name. Use x.to(dtype) to cast and x.clone() to copy.")
+        return explained(
+            AttributeError, phrase, "That is NumPy's name. Use x.to(dtype) to cast and x.clone() to copy."
         )
-    return AttributeError(explain(phrase, nearest(name, offered)))
+    return explained(AttributeError, phrase, nearest(name, offered))
 
 
 def explain_missing_names(module_name: str) -> Callable[[str], NoReturn]:

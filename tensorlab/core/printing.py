@@ -139,7 +139,9 @@ def with_notes(text: str, notes: list[str], new_line: bool = False) -> str:
     used = len(text) - text.rfind("\n") + 1
     for note in notes:
         if new_line or used + len(note) + 2 > options.linewidth:
-            text, used, new_line = f"{text},\n{' ' * len(PREFIX)}{note}", len(PREFIX) + len(note), False
+            text = f"{text},\n{' ' * len(PREFIX)}{note}"
+            used = len(PREFIX) + len(note)
+            new_line = False
         else:
             text, used = f"{text}, {note}", used + len(note) + 2
     return text + ")"

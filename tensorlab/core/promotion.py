@@ -9,7 +9,7 @@ import numpy as np
 
 from tensorlab.core import dtypes
 from tensorlab.core.dtypes import Kind, dtype
-from tensorlab.core.errors import explain, not_a_tensor, type_name
+from tensorlab.core.errors import explained, not_a_tensor, type_name
 from tensorlab.core.tensor import Number, Tensor
 
 
@@ -109,7 +109,9 @@ def fitted(number: Number, target: dtype) -> Any:
         fits = target is dtypes.bool or not math.isfinite(number) or abs(number) <= _LARGEST[target]
     if not fits:
         phrase = f"value cannot be converted to type {target._name} without overflow"
-        raise RuntimeError(explain(phrase, f"{number} is outside the range of {target}. Use a wider dtype."))
+        raise explained(
+            RuntimeError, phrase, f"{number} is outside the range of {target}. Use a wider dtype."
+        )
     return wrapped(number, target)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tensorlab.core import dtypes
-from tensorlab.core.errors import explain, not_a_tensor, type_name
+from tensorlab.core.errors import explained, not_a_tensor, type_name
 from tensorlab.core.promotion import dtype_of_number, fitted, no_complex_numbers, promote_types
 from tensorlab.core.shapes import MOST_DIMS
 from tensorlab.core.tensor import Tensor
@@ -50,21 +50,22 @@ def _flattened(data: Any) -> tuple[list[int], list[Any]]:
         length = len(items[0])
         for item in items:
             if not _is_nested(item):
-                raise TypeError(explain("not a sequence", f"{item!r} stands where its neighbours are lists."))
+                raise explained(
+                    TypeError, "not a sequence", f"{item!r} stands where its neighbours are lists."
+                )
             if len(item) != length:
-                raise ValueError(
-                    explain(
-                        f"expected sequence of length {length} at dim {len(shape)} (got {len(item)})",
-                        "A tensor is a full grid, so its rows must be equally long. Pad the short ones, "
-                        "for example with row + [0] * (longest - len(row)).",
-                    )
+                raise explained(
+                    ValueError,
+                    f"expected sequence of length {length} at dim {len(shape)} (got {len(item)})",
+                    "A tensor is a full grid, so its rows must be equally long. "
+                    "Pad the short ones, for example with row + [0] * (longest - len(row)).",
                 )
         shape.append(length)
         if len(shape) > MOST_DIMS:
             raise ValueError("too many dimensions 'list'")
         items = [inner for item in items for inner in item]
     if shape and items and isinstance(items[0], str):
-        raise ValueError(explain("too many dimensions 'str'", NO_TEXT))
+        raise explained(ValueError, "too many dimensions 'str'", NO_TEXT)
     return shape, items
 
 
@@ -77,10 +78,10 @@ def _dtype_of(item: Any) -> dtypes.dtype:
     if isinstance(item, Tensor):
         if item.numel() != 1:
             phrase = "only one element tensors can be converted to Python scalars"
-            raise ValueError(explain(phrase, "To join a list of tensors, use torch.stack(tensors)."))
+            raise explained(ValueError, phrase, "To join a list of tensors, use torch.stack(tensors).")
         return item._dtype
     if isinstance(item, str | bytes):
-        raise TypeError(explain(f"new(): invalid data type '{type(item).__name__}'", NO_TEXT))
+        raise explained(TypeError, f"new(): invalid data type '{type(item).__name__}'", NO_TEXT)
     if isinstance(item, np.generic | np.ndarray):
         return dtypes.from_numpy_dtype(item.dtype)
     if isinstance(item, int | float):
@@ -88,11 +89,11 @@ def _dtype_of(item: Any) -> dtypes.dtype:
     if isinstance(item, complex):
         raise no_complex_numbers()
     if _is_nested(item):
-        raise TypeError(
-            explain("must be real number, not list", f"{item!r} stands where its neighbours are numbers.")
+        raise explained(
+            TypeError, "must be real number, not list", f"{item!r} stands where its neighbours are numbers."
         )
     if type_name(item).startswith("torch."):
         raise not_a_tensor("tensor", "data", item)
-    raise RuntimeError(
-        explain(f"Could not infer dtype of {type_name(item)}", "Give numbers, or lists of them.")
+    raise explained(
+        RuntimeError, f"Could not infer dtype of {type_name(item)}", "Give numbers, or lists of them."
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from functools import lru_cache
 
-from tensorlab.core.errors import explain
+from tensorlab.core.errors import explained
 from tensorlab.core.shapes import Shape, checked_shape, contiguous_strides
 
 
@@ -14,8 +14,8 @@ def completed(wanted: Shape, shape: Shape) -> Shape:
     """`wanted` with its -1 worked out, so that it has as many elements as `shape`."""
     count, known = math.prod(shape), math.prod(size for size in wanted if size != -1)
     if wanted.count(-1) > 1:
-        raise RuntimeError(
-            explain("only one dimension can be inferred", f"{list(wanted)} has more than one -1.")
+        raise explained(
+            RuntimeError, "only one dimension can be inferred", f"{list(wanted)} has more than one -1."
         )
     if wanted and min(wanted) < -1:
         raise RuntimeError(f"invalid shape dimension {min(wanted)}: the only negative size is -1")
@@ -34,14 +34,12 @@ def _wrong_count(wanted: Shape, shape: Shape, known: int) -> RuntimeError:
     count = math.prod(shape)
     needs = f"a multiple of {known}" if -1 in wanted else known
     fits = [size for size in wanted[:1] + shape[:1] if size > 0 and count % size == 0]
-    return RuntimeError(
-        explain(
-            f"shape '{list(wanted)}' is invalid for input of size {count}",
-            f"The tensor has shape {list(shape)}, which is {count} elements, "
-            f"and {list(wanted)} needs {needs}.\n"
-            "A new shape must hold the same number."
-            + (f" Let -1 stand for one size, as in x.reshape({fits[0]}, -1)." if fits else ""),
-        )
+    return explained(
+        RuntimeError,
+        f"shape '{list(wanted)}' is invalid for input of size {count}",
+        f"The tensor has shape {list(shape)}, which is {count} elements, and {list(wanted)} needs {needs}.\n"
+        "A new shape must hold the same number."
+        + (f" Let -1 stand for one size, as in x.reshape({fits[0]}, -1)." if fits else ""),
     )
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from tensorlab.core.errors import explain, type_name
+from tensorlab.core.errors import explained, type_name
 
 Shape: TypeAlias = tuple[int, ...]
 Dims: TypeAlias = int | Sequence[int]
@@ -62,7 +62,7 @@ def as_int(value: Any, name: str) -> int:
     except TypeError:
         pass
     advice = "Dividing with / always gives a float; // gives an int." if isinstance(value, float) else ""
-    raise TypeError(explain(f"argument '{name}' must be int, not {type_name(value)}", advice))
+    raise explained(TypeError, f"argument '{name}' must be int, not {type_name(value)}", advice)
 
 
 def as_ints(values: Any, name: str) -> Shape:
@@ -94,11 +94,10 @@ def wrap_dim(dim: Any, ndim: int) -> int:
     dim, count = as_int(dim, "dim"), ndim or 1
     if -count <= dim < count:
         return dim % count
-    raise IndexError(
-        explain(
-            f"Dimension out of range (expected to be in range of [{-count}, {count - 1}], but got {dim})",
-            f"Dimensions are counted from 0, so the last one here is dim={count - 1}, also called dim=-1.",
-        )
+    raise explained(
+        IndexError,
+        f"Dimension out of range (expected to be in range of [{-count}, {count - 1}], but got {dim})",
+        f"Dimensions are counted from 0, so the last one here is dim={count - 1}, also called dim=-1.",
     )
 
 

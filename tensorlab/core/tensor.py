@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 from tensorlab.backends.plain import Array, Backend
 from tensorlab.core import devices, dtypes, layouts
-from tensorlab.core.errors import explain, warn
+from tensorlab.core.errors import explained, warn
 from tensorlab.core.methods import TensorMethods
 from tensorlab.core.missing import missing_attribute
 from tensorlab.core.shapes import Shape, Size, contiguous_strides, inverse_order, is_row_major, wrap_dim
@@ -241,8 +241,8 @@ class Tensor(TensorMethods):
         4
         """
         if not self._shape:
-            raise TypeError(
-                explain("len() of a 0-d tensor", "It has no dimensions. x.item() gives its value.")
+            raise explained(
+                TypeError, "len() of a 0-d tensor", "It has no dimensions. x.item() gives its value."
             )
         return self._shape[0]
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
-from tensorlab.core.errors import explain, warn
+from tensorlab.core.errors import explained, warn
 from tensorlab.core.missing import explain_missing_names
 from tensorlab.core.shapes import as_int, as_ints
 from tensorlab.core.tensor import Tensor
@@ -114,8 +114,8 @@ def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
             [1, 0, 0, 0]])
     """
     if input._dtype is not dtypes.int64:
-        raise RuntimeError(
-            explain("one_hot is only applicable to index tensor of type LongTensor.", "Use x.long().")
+        raise explained(
+            RuntimeError, "one_hot is only applicable to index tensor of type LongTensor.", "Use x.long()."
         )
     if not input.numel() and num_classes <= 0:
         raise RuntimeError("Can not infer total number of classes from empty tensor.")
@@ -127,10 +127,10 @@ def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
             if low < 0
             else "Class values must be smaller than num_classes."
         )
-        raise RuntimeError(
-            explain(
-                phrase, f"They run from {low} to {high}, and {count} classes are numbered 0 to {count - 1}."
-            )
+        raise explained(
+            RuntimeError,
+            phrase,
+            f"They run from {low} to {high}, and {count} classes are numbered 0 to {count - 1}.",
         )
     return (input.unsqueeze(-1) == arange(count, device=input._device)).long().contiguous()
 

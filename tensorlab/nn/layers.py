@@ -9,7 +9,7 @@ from typing import Any
 
 from tensorlab.core.devices import DeviceLike
 from tensorlab.core.dtypes import dtype
-from tensorlab.core.errors import explain
+from tensorlab.core.errors import explained
 from tensorlab.core.tensor import Tensor
 from tensorlab.nn import functional
 from tensorlab.nn.module import Module
@@ -195,10 +195,10 @@ class Sequential(Module):
         super().__init__()
         for name, layer in args[0].items() if args and isinstance(args[0], OrderedDict) else enumerate(args):
             if not isinstance(layer, Module):
-                raise TypeError(
-                    explain(
-                        f"{layer!r} is not a Module subclass", "Give each layer itself, such as nn.ReLU()."
-                    )
+                raise explained(
+                    TypeError,
+                    f"{layer!r} is not a Module subclass",
+                    "Give each layer itself, such as nn.ReLU().",
                 )
             setattr(self, str(name), layer)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
-from tensorlab.core.errors import explain, table, warn
+from tensorlab.core.errors import explained, table, warn
 from tensorlab.core.shapes import replaced
 from tensorlab.core.tensor import Tensor, common_device, result_like, working_array
 from tensorlab.ops.define import function
@@ -79,8 +79,8 @@ def nll_loss(
     classes = classes * counted
     for extreme in backend.bounds(classes) if classes.size else ():
         if not 0 <= extreme < shape[dim]:
-            raise IndexError(
-                explain(f"Target {extreme} is out of bounds.", f"The classes are 0 to {shape[dim] - 1}.")
+            raise explained(
+                IndexError, f"Target {extreme} is out of bounds.", f"The classes are 0 to {shape[dim] - 1}."
             )
     weights = counted.astype(scores.dtype) if weight is None else working_array(weight)[classes] * counted
     losses = xp.where(counted, -backend.gather(scores, classes, dim) * weights, 0)
@@ -101,21 +101,19 @@ def _check_classes(input: Tensor, target: Tensor, dim: int, weight: Tensor | Non
     if not input._shape or (target._shape != expected and (dim or target._shape != (1,))):
         error = ValueError if not dim or target._shape[:1] != expected[:1] else RuntimeError
         shapes = table(input=input._shape, target=target._shape)
-        raise error(
-            explain(
-                "Expected input batch_size to match target batch_size",
-                shapes,
-                "The target has one class number for each row of scores.",
-            )
+        raise explained(
+            error,
+            "Expected input batch_size to match target batch_size",
+            shapes,
+            "The target has one class number for each row of scores.",
         )
     if not input.is_floating_point():
         raise dtypes.not_implemented_for("nll_loss", input._dtype)
     if target._dtype not in (dtypes.int64, dtypes.uint8):
-        raise RuntimeError(
-            explain(
-                f"expected target dtype to be Long or Byte, but got {target._dtype._label}",
-                "Use target.long().",
-            )
+        raise explained(
+            RuntimeError,
+            f"expected target dtype to be Long or Byte, but got {target._dtype._label}",
+            "Use target.long().",
         )
     if weight is not None and weight._shape != (input._shape[dim],):
         raise RuntimeError(
@@ -150,7 +148,8 @@ def cross_entropy(
     if weight is not None:
         terms = terms * weight.view(-1, *[1] * (input.ndim - dim - 1))
     if reduction == "mean":
-        total, count = -terms.sum(), input.numel() // max(input._shape[dim], 1)
+        total = -terms.sum()
+        count = input.numel() // max(input._shape[dim], 1)
         return record(total.detach() / count, "DivBackward1", (total, lambda grad: grad / count))
     return -_reduced(terms.sum(dim), reduction, 1)
 
@@ -175,17 +174,14 @@ def binary_cross_entropy_with_logits(
     if not input.is_floating_point():
         raise dtypes.not_implemented_for("binary_cross_entropy_with_logits", input._dtype)
     if not target.is_floating_point():
-        raise RuntimeError(
-            explain(
-                f"result type Float can't be cast to the desired output type {target._dtype._label}",
-                "Use target.float().",
-            )
+        raise explained(
+            RuntimeError,
+            f"result type Float can't be cast to the desired output type {target._dtype._label}",
+            "Use target.float().",
         )
-    scale, yes, count = (
-        1 if weight is None else weight.detach(),
-        1 if pos_weight is None else pos_weight.detach(),
-        input.numel(),
-    )
+    scale = 1 if weight is None else weight.detach()
+    yes = 1 if pos_weight is None else pos_weight.detach()
+    count = input.numel()
 
     def surprise(score: Tensor) -> Tensor:
         """-log(sigmoid(score))"""

@@ -7,7 +7,7 @@ from typing import Any
 from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core import dtypes
 from tensorlab.core.dtypes import Kind, dtype
-from tensorlab.core.errors import explain
+from tensorlab.core.errors import explained
 from tensorlab.core.promotion import fitted
 from tensorlab.core.tensor import Number, Tensor
 from tensorlab.ops.define import operation
@@ -47,7 +47,9 @@ def add(xp: Namespace, input: Operand, other: Operand, *, alpha: Number = 1) -> 
 def _check_subtraction(common: dtype, *operands: Any, alpha: Number) -> None:
     if any(isinstance(each, bool) or getattr(each, "dtype", None) is dtypes.bool for each in operands):
         phrase = "Subtraction, the `-` operator, with a bool tensor is not supported."
-        raise RuntimeError(explain(phrase, "To invert a mask, use ~mask. To count with one, use mask.int()."))
+        raise explained(
+            RuntimeError, phrase, "To invert a mask, use ~mask. To count with one, use mask.int()."
+        )
     _check_scale(common, alpha=alpha)
 
 
@@ -109,7 +111,7 @@ def true_divide(xp: Namespace, input: Operand, other: Operand) -> Array:
 
 def _refuse_zero(divisor: Array) -> None:
     if divisor.dtype.kind != "f" and not divisor.all():
-        raise RuntimeError(explain("ZeroDivisionError", "An integer has no inf or nan to give. Floats do."))
+        raise explained(RuntimeError, "ZeroDivisionError", "An integer has no inf or nan to give. Floats do.")
 
 
 @pointwise(
@@ -188,7 +190,7 @@ def remainder(xp: Namespace, input: Operand, other: Operand) -> Array:
 def _check_negation(common: dtype, input: Tensor) -> None:
     if common is dtypes.bool:
         phrase = "Negation, the `-` operator, on a bool tensor is not supported."
-        raise RuntimeError(explain(phrase, "To invert a mask, use ~mask."))
+        raise explained(RuntimeError, phrase, "To invert a mask, use ~mask.")
 
 
 @pointwise(derivative=lambda grad: -grad, check=_check_negation)
@@ -248,8 +250,8 @@ def addcmul(xp: Namespace, input: Array, tensor1: Array, tensor2: Array, *, valu
 
 def _check_addcdiv(common: dtype, input: Tensor, tensor1: Tensor, tensor2: Tensor, value: Number) -> None:
     if not (tensor1.is_floating_point() or tensor2.is_floating_point()):
-        raise RuntimeError(
-            explain("Integer division with addcdiv is no longer supported", "Use tensor1.float().")
+        raise explained(
+            RuntimeError, "Integer division with addcdiv is no longer supported", "Use tensor1.float()."
         )
 
 
@@ -306,7 +308,9 @@ def _pow_exponent(grad: Tensor, input: Any, exponent: Tensor, output: Tensor) ->
 
 def _check_pow(common: dtype, input: Any, exponent: Any) -> None:
     if not common.is_floating_point and not isinstance(exponent, Tensor) and exponent < 0:
-        raise RuntimeError(explain("Integers to negative integer powers are not allowed.", "Use x.float()."))
+        raise explained(
+            RuntimeError, "Integers to negative integer powers are not allowed.", "Use x.float()."
+        )
     if common is dtypes.bool and isinstance(exponent, Tensor):
         raise dtypes.not_implemented_for("pow", common)
 

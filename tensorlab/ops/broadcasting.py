@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from tensorlab.autograd.aliasing import view_of
 from tensorlab.autograd.graph import record
-from tensorlab.core.errors import explain, not_a_tensor, table
+from tensorlab.core.errors import explained, not_a_tensor, table
 from tensorlab.core.shapes import Shape, Size, as_ints, checked_shape, one_or_many
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import function, method, operation, spreading
@@ -21,7 +21,8 @@ from tensorlab.ops.define import function, method, operation, spreading
 def broadcast_pair(a: Shape, b: Shape) -> Shape:
     """The broadcast rule."""
     ndim = max(len(a), len(b))
-    padded_a, padded_b = (1,) * (ndim - len(a)) + a, (1,) * (ndim - len(b)) + b
+    padded_a = (1,) * (ndim - len(a)) + a
+    padded_b = (1,) * (ndim - len(b)) + b
     for dim in reversed(range(ndim)):
         if padded_a[dim] != padded_b[dim] and 1 not in (padded_a[dim], padded_b[dim]):
             raise _clash(a, b, dim - ndim)
@@ -65,8 +66,10 @@ def expand(self: Tensor, size: Sequence[int]) -> Tensor:
         phrase = (
             f"the number of sizes provided ({len(size)}) must be greater or equal to the number of dimensions"
         )
-        raise RuntimeError(
-            explain(f"expand: {phrase} in the tensor ({self.ndim})", table(tensor=self._shape, size=size))
+        raise explained(
+            RuntimeError,
+            f"expand: {phrase} in the tensor ({self.ndim})",
+            table(tensor=self._shape, size=size),
         )
     shape, strides = list(size), [0] * added + list(self._strides)
     for dim in reversed(range(len(size))):
@@ -165,13 +168,12 @@ def _clash(a: Shape, b: Shape, dim: int) -> RuntimeError:
     ]
     drawn = table(a=f"[{rows[0]}]", b=f"[{rows[1]}]")
     column = len(drawn.partition("\n")[0]) - 2 - sum(width + 2 for width in widths[ndim + dim + 1 :])
-    return RuntimeError(
-        explain(
-            f"The size of tensor a ({a[dim]}) must match the size of tensor b ({b[dim]}) "
-            f"at non-singleton dimension {ndim + dim}",
-            f"{drawn}\n{' ' * column}^  {a[dim]} and {b[dim]} differ, and neither is 1",
-            f"Shapes are lined up from the right. {_way_to_fit(a, b)}",
-        )
+    return explained(
+        RuntimeError,
+        f"The size of tensor a ({a[dim]}) must match the size of tensor b ({b[dim]}) at "
+        f"non-singleton dimension {ndim + dim}",
+        f"{drawn}\n{' ' * column}^  {a[dim]} and {b[dim]} differ, and neither is 1",
+        f"Shapes are lined up from the right. {_way_to_fit(a, b)}",
     )
 
 
@@ -194,14 +196,13 @@ def _way_to_fit(a: Shape, b: Shape) -> str:
 def _cannot_expand(shape: Shape, size: Shape, dim: int, have: int) -> RuntimeError:
     if size[dim] < 0:
         phrase = f"The expanded size of the tensor ({size[dim]}) isn't allowed at dimension {dim}"
-        return RuntimeError(
-            explain(phrase, "The only negative size is -1, which keeps a dimension that exists.")
+        return explained(
+            RuntimeError, phrase, "The only negative size is -1, which keeps a dimension that exists."
         )
-    return RuntimeError(
-        explain(
-            f"The expanded size of the tensor ({size[dim]}) must match the existing size ({have}) "
-            f"at non-singleton dimension {dim}.",
-            table(tensor=shape, target=size),
-            "Shapes are lined up from the right, and only a size of 1 can stretch.",
-        )
+    return explained(
+        RuntimeError,
+        f"The expanded size of the tensor ({size[dim]}) must match the existing size ({have}) at "
+        f"non-singleton dimension {dim}.",
+        table(tensor=shape, target=size),
+        "Shapes are lined up from the right, and only a size of 1 can stretch.",
     )

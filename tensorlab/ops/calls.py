@@ -6,7 +6,7 @@ from collections.abc import Callable
 from inspect import Parameter, Signature, signature
 from typing import Any
 
-from tensorlab.core.errors import OutOfMemoryError, explain, nearest, not_a_tensor, warn
+from tensorlab.core.errors import OutOfMemoryError, explained, nearest, not_a_tensor, warn
 from tensorlab.core.promotion import is_number, no_complex_numbers
 from tensorlab.core.tensor import Tensor
 
@@ -53,8 +53,8 @@ def second_look(
         if name in SPARSE_FORMS:
             return SPARSE_FORMS[name](*args, **kwargs)
         advice = "Convert it first, with x.to_dense()."
-        raise NotImplementedError(
-            explain(f"tensorlab cannot run '{name}' on a sparse tensor", advice)
+        raise explained(
+            NotImplementedError, f"tensorlab cannot run '{name}' on a sparse tensor", advice
         ) from None
     expected = signature(form)
     respelt = {NUMPY_KEYWORDS.get(key, key): value for key, value in kwargs.items()}
@@ -67,8 +67,8 @@ def second_look(
     scale, count = SCALE_CAME_SECOND.get(name.rstrip("_"), ("", -1))
     if len(args) == count and is_number(args[1]) and scale not in kwargs:
         warn(
-            f"This overload of {name} is deprecated. Give the number by name, last: {name}(..., "
-            f"{scale}={args[1]})"
+            f"This overload of {name} is deprecated. "
+            f"Give the number by name, last: {name}(..., {scale}={args[1]})"
         )
         return form(args[0], *args[2:], **kwargs, **{scale: args[1]})
     better = _wrong_keyword(name, expected, kwargs) or _wrong_arguments(name, expected, args, kwargs)
@@ -78,8 +78,8 @@ def second_look(
 def _out_of_memory(error: MemoryError) -> RuntimeError:
     advice = "Check the shapes, since broadcasting can make a result far larger than its operands."
     if type(error).__module__.startswith("cupy"):
-        return OutOfMemoryError(explain(f"CUDA out of memory. {error}", advice))
-    return RuntimeError(explain(f"DefaultCPUAllocator: can't allocate memory. {error}", advice))
+        return explained(OutOfMemoryError, f"CUDA out of memory. {error}", advice)
+    return explained(RuntimeError, f"DefaultCPUAllocator: can't allocate memory. {error}", advice)
 
 
 def _wrong_keyword(name: str, expected: Signature, kwargs: dict[str, Any]) -> TypeError | None:
@@ -92,7 +92,7 @@ def _wrong_keyword(name: str, expected: Signature, kwargs: dict[str, Any]) -> Ty
                 else nearest(key, known)
             )
             phrase = f"{name}() got an unexpected keyword argument '{key}'"
-            return TypeError(explain(phrase, f"{advice} {_usage(name, expected)}".strip()))
+            return explained(TypeError, phrase, f"{advice} {_usage(name, expected)}".strip())
     return None
 
 
@@ -105,10 +105,10 @@ def _wrong_arguments(
             *args, **{key: value for key, value in kwargs.items() if key not in spread}
         ).arguments
     except TypeError as problem:
-        return TypeError(
-            explain(
-                f"{name}() received an invalid combination of arguments: {problem}", _usage(name, expected)
-            )
+        return explained(
+            TypeError,
+            f"{name}() received an invalid combination of arguments: {problem}",
+            _usage(name, expected),
         )
     for key, value in given.items():
         allowed = str(expected.parameters[key].annotation).split(" | ")

@@ -7,7 +7,7 @@ from typing import Any
 
 from tensorlab.autograd.graph import is_tracked
 from tensorlab.autograd.modes import mode
-from tensorlab.core.errors import explain, warn
+from tensorlab.core.errors import explained, warn
 from tensorlab.core.printing import tensor_text
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import method, operation, plain_method
@@ -51,12 +51,11 @@ def item(self: Tensor) -> Any:
     2.5
     """
     if self._array.size != 1:
-        raise RuntimeError(
-            explain(
-                f"a Tensor with {self._array.size} elements cannot be converted to Scalar",
-                f"item() needs exactly one, and this has shape {list(self._shape)}. "
-                "Use x.tolist() for all of them, or reduce first: x.sum().item().",
-            )
+        raise explained(
+            RuntimeError,
+            f"a Tensor with {self._array.size} elements cannot be converted to Scalar",
+            f"item() needs exactly one, and this has shape {list(self._shape)}. "
+            "Use x.tolist() for all of them, or reduce first: x.sum().item().",
         )
     return self._backend.to_host(self._array).item()
 
@@ -79,13 +78,12 @@ def __bool__(self: Tensor) -> bool:
     True
     """
     if self._array.size != 1:
-        raise RuntimeError(
-            explain(
-                "Boolean value of Tensor with "
-                f"{'more than one value' if self._array.size else 'no values'} is ambiguous",
-                f"`if`, `and`, `or` and `not` need one answer, and this has shape {list(self._shape)}.\n"
-                "Ask x.any() or x.all(). To combine masks element by element, use & and |.",
-            )
+        raise explained(
+            RuntimeError,
+            "Boolean value of Tensor with "
+            f"{'more than one value' if self._array.size else 'no values'} is ambiguous",
+            f"`if`, `and`, `or` and `not` need one answer, and this has shape {list(self._shape)}.\n"
+            "Ask x.any() or x.all(). To combine masks element by element, use & and |.",
         )
     return bool(self.item())
 
@@ -93,10 +91,10 @@ def __bool__(self: Tensor) -> bool:
 def _only_element(tensor: Tensor) -> Any:
     if tensor.numel() != 1:
         advice = (
-            f"This has shape {list(tensor._shape)}. For every element, use a tensor method, "
-            "such as x.float()."
+            f"This has shape {list(tensor._shape)}. "
+            "For every element, use a tensor method, such as x.float()."
         )
-        raise ValueError(explain("only one element tensors can be converted to Python scalars", advice))
+        raise explained(ValueError, "only one element tensors can be converted to Python scalars", advice)
     return tensor.item()
 
 
@@ -158,5 +156,5 @@ def __format__(self: Tensor, format_spec: str) -> str:
         return format(self.item(), format_spec)
     if format_spec:
         advice = "Only a 0-d tensor formats as a number. Use x.item(), or torch.set_printoptions."
-        raise TypeError(explain("unsupported format string passed to Tensor.__format__", advice))
+        raise explained(TypeError, "unsupported format string passed to Tensor.__format__", advice)
     return str(self)

@@ -9,7 +9,7 @@ from tensorlab.backends import cuda as cuda_backend
 from tensorlab.core import dtypes
 from tensorlab.core.devices import CPU, DeviceLike, usable
 from tensorlab.core.dtypes import as_dtype, dtype
-from tensorlab.core.errors import explain
+from tensorlab.core.errors import explained
 from tensorlab.core.promotion import as_number, fitted
 from tensorlab.core.shapes import span
 from tensorlab.core.storage import gpu_named, storage_of
@@ -127,7 +127,8 @@ def to(
         return self.to(device._device, device._dtype, copy=copy)
     if isinstance(device, dtypes.dtype | type):
         device, dtype = None, as_dtype(device)
-    place, dtype = self._device if device is None else usable(device), as_dtype(dtype, self._dtype)
+    place = self._device if device is None else usable(device)
+    dtype = as_dtype(dtype, self._dtype)
     if place is self._device and dtype is self._dtype and not copy:
         return self
     return record(_transfer(self._blank(dtype, place), self), "ToCopyBackward0", (self, _unchanged))
@@ -175,7 +176,7 @@ def pin_memory(self: Tensor) -> Tensor:
     if self.is_cuda:
         raise RuntimeError(f"cannot pin '{self.type()}' only dense CPU tensors can be pinned")
     if reason := cuda_backend.why_unavailable():
-        raise RuntimeError(explain("Cannot access accelerator device when none is available.", reason))
+        raise explained(RuntimeError, "Cannot access accelerator device when none is available.", reason)
     if self._storage._pinned:
         return self
     storage = storage_of(

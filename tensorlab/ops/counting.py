@@ -6,7 +6,7 @@ from typing import Any
 
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
-from tensorlab.core.errors import explain
+from tensorlab.core.errors import explained
 from tensorlab.core.shapes import as_int
 from tensorlab.core.tensor import Tensor, common_device, own_in_order, result_like, working_array
 from tensorlab.ops.define import operation
@@ -28,7 +28,8 @@ def unique(
     >>> torch.tensor([7, 3, 7, 5]).unique(return_inverse=True)
     (tensor([3, 5, 7]), tensor([2, 0, 2, 1]))
     """
-    xp, axis = input._backend.xp, None if dim is None else input._existing_dim(dim)
+    xp = input._backend.xp
+    axis = None if dim is None else input._existing_dim(dim)
     if axis is not None and 0 in input._shape and (input._shape[axis] or input._shape.count(0) > 1):
         raise RuntimeError("unique cannot compare slices that have no elements")
     options = {"return_inverse": True, "return_counts": True, "axis": axis, "equal_nan": False}
@@ -58,8 +59,8 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
         raise dtypes.not_implemented_for("bincount", input._dtype, "It counts integers. Use x.long().")
     low, high = input._backend.bounds(input._array) if input.numel() else (0, -1)
     if input.ndim != 1 or low < 0 or as_int(minlength, "minlength") < 0:
-        raise RuntimeError(
-            explain("bincount only supports 1-d non-negative integral inputs.", "So is minlength.")
+        raise explained(
+            RuntimeError, "bincount only supports 1-d non-negative integral inputs.", "So is minlength."
         )
     if weights is not None and weights._shape != input._shape:
         raise RuntimeError("weights should be 1-d and have the same length as input")

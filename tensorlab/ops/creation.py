@@ -11,7 +11,7 @@ import numpy as np
 from tensorlab.core import dtypes, layouts
 from tensorlab.core.devices import DeviceLike, device, usable
 from tensorlab.core.dtypes import as_dtype, dtype
-from tensorlab.core.errors import explain, warn
+from tensorlab.core.errors import explained, warn
 from tensorlab.core.promotion import as_number, dtype_of_number, fitted
 from tensorlab.core.reading import read_data
 from tensorlab.core.shapes import as_int, as_ints, checked_shape, is_dense, memory_order
@@ -78,8 +78,8 @@ def tensor(data: Any, *, dtype: dtype | None = None, device: DeviceLike | None =
     """
     if isinstance(data, Tensor):
         warn(
-            "To copy construct from a tensor, it is recommended to use x.detach().clone(), "
-            "not torch.tensor(x)."
+            "To copy construct from a tensor, "
+            "it is recommended to use x.detach().clone(), not torch.tensor(x)."
         )
         return data.detach().to(device or data._device, as_dtype(dtype, data._dtype), copy=True)
     place = usable(device)
@@ -214,7 +214,7 @@ def _checked_range(start: Any, end: Any, step: Any) -> tuple[Number, Number, Num
         raise RuntimeError(f"unsupported range: {start} -> {end}")
     if (end - start) * step < 0:
         phrase = "upper bound and lower bound inconsistent with step sign"
-        raise RuntimeError(explain(phrase, f"Steps of {step} lead from {start} away from {end}."))
+        raise explained(RuntimeError, phrase, f"Steps of {step} lead from {start} away from {end}.")
     if abs((end - start) / step) >= 2**60:
         raise RuntimeError("invalid size, possible overflow?")
     return start, end, step
@@ -279,7 +279,8 @@ def _end(value: Any, steps: int, dtype: dtype) -> float:
 def _spaced(start: float, end: float, steps: int, dtype: dtype) -> np.ndarray:
     if as_int(steps, "steps") < 0:
         raise RuntimeError("number of steps must be non-negative")
-    number, position = dtype._numpy.type, np.arange(checked_shape((steps,))[0])
+    number = dtype._numpy.type
+    position = np.arange(checked_shape((steps,))[0])
     gap = float(number(number(end) - number(start)) / number(max(steps - 1, 1)))
     # Each half is counted from its own end, so that both ends are exact.
     return np.where(position < max(steps // 2, 1), start + gap * position, end - gap * (steps - 1 - position))
@@ -288,7 +289,10 @@ def _spaced(start: float, end: float, steps: int, dtype: dtype) -> np.ndarray:
 @plain_method
 def _blank(self: Tensor, dtype: dtype | None = None, place: device | None = None) -> Tensor:
     """An uninitialised tensor of this shape, with its dimensions in the same order in memory."""
-    shape, strides, dtype, place = self._shape, self._strides, dtype or self._dtype, place or self._device
+    shape = self._shape
+    strides = self._strides
+    dtype = dtype or self._dtype
+    place = place or self._device
     if is_dense(shape, strides):
         return assemble(
             storage_of(place._backend.xp.empty(shape, dtype._numpy), place), dtype, shape, strides, 0

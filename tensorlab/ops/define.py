@@ -57,7 +57,8 @@ def function(*, out: bool = False, spread: bool = False) -> Callable[[F], F]:
     """Make a definition a function only."""
 
     def define(definition: F) -> F:
-        name, first = definition.__name__, next(iter(signature(definition).parameters.values()))
+        name = definition.__name__
+        first = next(iter(signature(definition).parameters.values()))
 
         def call(*args: Any, **kwargs: Any) -> Any:
             if first.annotation == "Tensor" and args and not isinstance(args[0], Tensor):

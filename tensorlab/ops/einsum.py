@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from tensorlab.core.errors import explain
+from tensorlab.core.errors import explained
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.broadcasting import joint_shape
 from tensorlab.ops.define import function
@@ -42,8 +42,8 @@ def einsum(equation: str | Tensor, *operands: Any) -> Tensor:
         joint_shape([each._shape for each in aligned])
     except RuntimeError:
         shapes = ", ".join(str(list(each._shape)) for each in tensors)
-        raise RuntimeError(
-            explain("einsum(): a subscript has sizes that do not broadcast", f"{equation}: {shapes}")
+        raise explained(
+            RuntimeError, "einsum(): a subscript has sizes that do not broadcast", f"{equation}: {shapes}"
         ) from None
     summed, result = range(len(kept), len(order)), aligned[0]
     for step, other in enumerate(aligned[1:], start=2):

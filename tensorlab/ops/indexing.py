@@ -11,7 +11,7 @@ import numpy as np
 from tensorlab.autograd.aliasing import view_of
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
-from tensorlab.core.errors import explain, not_a_tensor, type_name, warn
+from tensorlab.core.errors import explained, not_a_tensor, type_name, warn
 from tensorlab.core.promotion import is_number
 from tensorlab.core.shapes import as_int, replaced
 from tensorlab.core.tensor import Tensor
@@ -57,7 +57,7 @@ def _select(input: Tensor, dim: int, index: int, dim_as_written: int) -> Tensor:
 def _slice(input: Tensor, dim: int, key: slice) -> Tensor:
     shape, strides = input._shape, input._strides
     if key.step is not None and key.step <= 0:
-        raise ValueError(explain("step must be greater than zero", f"To reverse, use x.flip({dim})."))
+        raise explained(ValueError, "step must be greater than zero", f"To reverse, use x.flip({dim}).")
     start, stop, step = key.indices(shape[dim])
 
     def derivative(grad: Tensor) -> Tensor:
@@ -65,7 +65,8 @@ def _slice(input: Tensor, dim: int, key: slice) -> Tensor:
         _slice(whole, dim, slice(start, stop, step)).copy_(grad)
         return whole
 
-    length, stride = len(range(start, stop, step)), strides[dim] * min(step, 2**32)
+    length = len(range(start, stop, step))
+    stride = strides[dim] * min(step, 2**32)
     view = view_of(
         input,
         replaced(shape, dim, length),
@@ -131,7 +132,7 @@ def __setitem__(self: Tensor, key: Any, value: Tensor | float) -> None:
     if not isinstance(value, Tensor):
         if not is_number(value):
             advice = "Make it a tensor first: x[...] = torch.tensor(values)."
-            raise TypeError(explain(f"can't assign a {type_name(value)} to a {self.type()}", advice))
+            raise explained(TypeError, f"can't assign a {type_name(value)} to a {self.type()}", advice)
         value = full((), value, dtype=self._dtype, device="cpu")
     if key is False:
         return
@@ -154,8 +155,8 @@ def __iter__(self: Tensor) -> Iterator[Tensor]:
     [tensor([1, 2]), tensor([3, 4])]
     """
     if not self._shape:
-        raise TypeError(
-            explain("iteration over a 0-d tensor", "It has no dimensions. x.item() gives its value.")
+        raise explained(
+            TypeError, "iteration over a 0-d tensor", "It has no dimensions. x.item() gives its value."
         )
     return iter(self.unbind(0))
 
@@ -173,8 +174,8 @@ def _apply_views(input: Tensor, key: Any) -> tuple[Tensor, list[Tensor | None]]:
         if not input._shape and isinstance(key, int):
             raise IndexError("invalid index of a 0-dim tensor. Use `tensor.item()` to convert it to a number")
         phrase = f"too many indices for tensor of dimension {input.ndim}"
-        raise IndexError(
-            explain(phrase, f"It has shape {list(input._shape)}, and this index needs {used} dimensions.")
+        raise explained(
+            IndexError, phrase, f"It has shape {list(input._shape)}, and this index needs {used} dimensions."
         )
     view, dim, skipped = input, 0, input.ndim - used
     indices: list[Tensor | None] = []
@@ -191,7 +192,8 @@ def _apply_views(input: Tensor, key: Any) -> tuple[Tensor, list[Tensor | None]]:
             indices, dim = [*indices, part], dim + _dims_used(part)
         else:  # None adds a dimension. So do True and False, which then keep its one position or drop it.
             view = view.unsqueeze(dim)
-            indices, dim = [*indices, None if part is None else tensor([part], device="cpu")], dim + 1
+            indices = [*indices, None if part is None else tensor([part], device="cpu")]
+            dim = dim + 1
     while indices and indices[-1] is None:
         indices.pop()
     return view, indices
@@ -207,8 +209,8 @@ def _as_tuple(key: Any) -> Sequence[Any]:
     nested = (Tensor, Sequence, np.ndarray, slice, type(None), type(...))
     if isinstance(key, list) and len(key) < 32 and any(isinstance(part, nested) for part in key):
         warn(
-            "Using a non-tuple sequence for multidimensional indexing is "
-            "deprecated; use x[tuple(seq)], not x[seq]."
+            "Using a non-tuple sequence for multidimensional indexing is deprecated; "
+            "use x[tuple(seq)], not x[seq]."
         )
         return key
     return (key,)
@@ -233,13 +235,11 @@ def _read_part(part: Any) -> Any:
         return operator.index(part)
     if type_name(part).startswith("torch."):
         raise not_a_tensor("__getitem__", "index", part)
-    raise IndexError(
-        explain(
-            "only integers, slices (`:`), ellipsis (`...`), "
-            "None and long or byte Variables are valid indices "
-            f"(got {type_name(part)})",
-            "A position is a whole number. Use x[int(i)], or divide with // in place of /.",
-        )
+    raise explained(
+        IndexError,
+        "only integers, slices (`:`), ellipsis (`...`), "
+        f"None and long or byte Variables are valid indices (got {type_name(part)})",
+        "A position is a whole number. Use x[int(i)], or divide with // in place of /.",
     )
 
 

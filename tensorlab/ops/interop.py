@@ -13,7 +13,7 @@ from tensorlab.autograd.modes import mode
 from tensorlab.core import dtypes
 from tensorlab.core.devices import CPU, DeviceLike, device, usable
 from tensorlab.core.dtypes import as_dtype, dtype
-from tensorlab.core.errors import explain, type_name, warn
+from tensorlab.core.errors import explained, type_name, warn
 from tensorlab.core.shapes import Shape, span
 from tensorlab.core.storage import UntypedStorage, storage_of
 from tensorlab.core.tensor import Tensor, assemble
@@ -35,8 +35,8 @@ def from_numpy(ndarray: np.ndarray, /) -> Tensor:
     tensor([7., 0.], dtype=torch.float64)
     """
     if not isinstance(ndarray, np.ndarray):
-        raise TypeError(
-            explain(f"expected np.ndarray (got {type_name(ndarray)})", "For other data, use torch.tensor.")
+        raise explained(
+            TypeError, f"expected np.ndarray (got {type_name(ndarray)})", "For other data, use torch.tensor."
         )
     if not ndarray.flags.writeable:
         warn(
@@ -54,7 +54,7 @@ def _sharing(array: Any, place: device, restride: Any) -> Tensor:
         )
     if any(stride < 0 for stride in array.strides):
         phrase = "At least one stride in the given numpy array is negative"
-        raise ValueError(explain(phrase, "A tensor's strides cannot be. Use array.copy()."))
+        raise explained(ValueError, phrase, "A tensor's strides cannot be. Use array.copy().")
     strides = tuple(stride // array.itemsize for stride in array.strides)
     storage = storage_of(restride(array, (span(array.shape, strides),), (array.itemsize,)), place)
     storage._resizable = False
@@ -89,15 +89,15 @@ def numpy(self: Tensor, *, force: bool = False) -> np.ndarray:
         return self.detach().cpu().numpy()
     if self.is_cuda:
         phrase = f"can't convert {self._device} device type tensor to numpy."
-        raise TypeError(
-            explain(phrase, "NumPy cannot read a GPU's memory. Copy it over first: x.cpu().numpy().")
+        raise explained(
+            TypeError, phrase, "NumPy cannot read a GPU's memory. Copy it over first: x.cpu().numpy()."
         )
     if is_tracked(self) and mode.recording:
         advice = "Autograd cannot follow what NumPy does. Step outside the graph: x.detach().numpy()."
-        raise RuntimeError(explain("Can't call numpy() on Tensor that requires grad.", advice))
+        raise explained(RuntimeError, "Can't call numpy() on Tensor that requires grad.", advice)
     if self._dtype is dtypes.bfloat16:
-        raise TypeError(
-            explain("Got unsupported ScalarType BFloat16", "NumPy has none. Use x.float().numpy().")
+        raise explained(
+            TypeError, "Got unsupported ScalarType BFloat16", "NumPy has none. Use x.float().numpy()."
         )
     self._storage._resizable = False
     return self._array.view()
@@ -200,7 +200,7 @@ def __deepcopy__(self: Tensor, memo: dict[int, Any]) -> Tensor:
     """
     if not self.is_leaf:
         phrase = "Only Tensors created explicitly by the user (graph leaves) support the deepcopy protocol"
-        raise RuntimeError(explain(phrase, "Use x.detach().clone()."))
+        raise explained(RuntimeError, phrase, "Use x.detach().clone().")
     storage = copy.deepcopy(self._storage, memo)
     twin = _rebuild(
         type(self), storage, self._dtype, self._shape, self._strides, self._offset, self.requires_grad

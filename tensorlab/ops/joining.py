@@ -9,7 +9,7 @@ from typing import Any
 
 from tensorlab.autograd.aliasing import ONE_OF_SEVERAL, view_of
 from tensorlab.autograd.graph import Derivative, record, record_pieces
-from tensorlab.core.errors import explain, not_a_tensor, table, type_name
+from tensorlab.core.errors import explained, not_a_tensor, table, type_name
 from tensorlab.core.promotion import promote_types
 from tensorlab.core.shapes import as_int, as_ints, checked_shape, replaced, wrap_dim
 from tensorlab.core.tensor import Tensor, common_device, own
@@ -19,7 +19,7 @@ from tensorlab.ops.define import function, method, operation
 def checked_tensors(name: str, tensors: Sequence[Any]) -> Sequence[Tensor]:
     if not isinstance(tensors, tuple | list):
         phrase = f"{name}(): argument 'tensors' must be tuple of Tensors, not {type_name(tensors)}"
-        raise TypeError(explain(phrase, f"Put the tensors in one list: torch.{name}([a, b])."))
+        raise explained(TypeError, phrase, f"Put the tensors in one list: torch.{name}([a, b]).")
     for each in tensors:
         if not isinstance(each, Tensor):
             raise not_a_tensor(name, "tensors", each)
@@ -40,8 +40,8 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     """
     place = common_device(*checked_tensors("cat", tensors))
     if not all(each._shape for each in tensors):
-        raise RuntimeError(
-            explain("zero-dimensional tensor cannot be concatenated", "Use torch.stack(tensors).")
+        raise explained(
+            RuntimeError, "zero-dimensional tensor cannot be concatenated", "Use torch.stack(tensors)."
         )
     parts = [each for each in tensors if each._shape != (0,)]  # An empty vector joins anything.
     if parts and parts[0].ndim == as_int(dim, "dim") < max(each.ndim for each in parts):
@@ -74,10 +74,11 @@ def _cannot_cat(first: Tensor, other: Tensor, dim: int) -> RuntimeError:
     if first.ndim != other.ndim:
         phrase = f"Tensors must have same number of dimensions: got {first.ndim} and {other.ndim}"
         name = "b" if other.ndim < first.ndim else "a"
-        return RuntimeError(
-            explain(
-                phrase, shapes, f"cat does not broadcast. Add the missing dimension: {name}.unsqueeze({dim})."
-            )
+        return explained(
+            RuntimeError,
+            phrase,
+            shapes,
+            f"cat does not broadcast. Add the missing dimension: {name}.unsqueeze({dim}).",
         )
     differing = [n for n in range(first.ndim) if first._shape[n] != other._shape[n]]
     clash = next(n for n in differing if n != dim)
@@ -86,13 +87,12 @@ def _cannot_cat(first: Tensor, other: Tensor, dim: int) -> RuntimeError:
         if len(differing) == 1
         else ""
     )
-    return RuntimeError(
-        explain(
-            f"Sizes of tensors must match except in dimension {dim}. "
-            f"Expected size {first._shape[clash]} but got size {other._shape[clash]}",
-            shapes,
-            f"Only the joined dimension may differ.{fix}",
-        )
+    return explained(
+        RuntimeError,
+        f"Sizes of tensors must match except in dimension {dim}. "
+        f"Expected size {first._shape[clash]} but got size {other._shape[clash]}",
+        shapes,
+        f"Only the joined dimension may differ.{fix}",
     )
 
 
@@ -112,14 +112,11 @@ def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
                 n for n, sizes in enumerate(zip(shape, each._shape, strict=False)) if sizes[0] != sizes[1]
             ]
             joinable = len(differing) == 1 and each.ndim == len(shape)
-            raise RuntimeError(
-                explain(
-                    f"stack expects each tensor to be equal size, but got {list(shape)} at entry 0 and "
-                    f"{list(each._shape)} at entry {number}",
-                    f"To lay them end to end, use torch.cat(tensors, dim={differing[0]})."
-                    if joinable
-                    else "",
-                )
+            raise explained(
+                RuntimeError,
+                "stack expects each tensor to be equal size, "
+                f"but got {list(shape)} at entry 0 and {list(each._shape)} at entry {number}",
+                f"To lay them end to end, use torch.cat(tensors, dim={differing[0]})." if joinable else "",
             )
 
     def its_part(number: int) -> tuple[Tensor, Derivative]:
@@ -185,9 +182,8 @@ def split(tensor: Tensor, split_size_or_sections: int | Sequence[int], dim: int 
         lengths = as_ints(split_size_or_sections, "split_sizes")
         if sum(lengths) != size or any(length < 0 for length in lengths):
             raise RuntimeError(
-                "split_with_sizes expects split_sizes to sum exactly to "
-                f"{size} (input tensor's size at dimension "
-                f"{dim}), with none negative, but got split_sizes={list(lengths)}"
+                f"split_with_sizes expects split_sizes to sum exactly to {size} (input tensor's size at "
+                f"dimension {dim}), with none negative, but got split_sizes={list(lengths)}"
             )
     else:
         step = as_int(split_size_or_sections, "split_size")
@@ -244,7 +240,9 @@ def unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
     (tensor([1, 3]), tensor([2, 4]))
     """
     dim = input._existing_dim(dim)
-    shape, strides, step = replaced(input._shape, dim), replaced(input._strides, dim), input._strides[dim]
+    shape = replaced(input._shape, dim)
+    strides = replaced(input._strides, dim)
+    step = input._strides[dim]
     views = [
         view_of(input, shape, strides, input._offset + position * step)
         for position in range(input._shape[dim])

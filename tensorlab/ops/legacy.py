@@ -9,7 +9,7 @@ from tensorlab.backends.cuda import why_unavailable
 from tensorlab.core import dtypes
 from tensorlab.core.devices import DeviceLike, device, set_default_device, usable
 from tensorlab.core.dtypes import dtype
-from tensorlab.core.errors import explain, type_name, warn
+from tensorlab.core.errors import explained, type_name, warn
 from tensorlab.core.shapes import Size
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.creation import empty, tensor
@@ -28,7 +28,7 @@ class TensorType(type):
 
     def _available_device(cls) -> str:
         if cls.is_cuda and (reason := why_unavailable()):
-            raise TypeError(explain(f"type torch.cuda.{cls.__name__} not available.", reason))
+            raise explained(TypeError, f"type torch.cuda.{cls.__name__} not available.", reason)
         return "cuda" if cls.is_cuda else "cpu"
 
     def __call__(cls, *args: Any, device: DeviceLike | None = None) -> Tensor:
@@ -42,8 +42,10 @@ def tensor_type(of: dtype, module: str = "torch") -> TensorType:
     name = f"{of._label}Tensor"
     doc = (
         f"The type of {of} tensors on the {'CPU' if module == 'torch' else 'GPU'}. "
-        "Prefer `dtype=` and `device=`.\n\n"
-        f">>> isinstance(torch.ones(2, dtype={of}), {module}.{name})\n{module == 'torch'}\n"
+        "Prefer `dtype=` and `device=`.\n"
+        "\n"
+        f">>> isinstance(torch.ones(2, dtype={of}), {module}.{name})\n"
+        f"{module == 'torch'}\n"
     )
     made = TensorType(
         name, (), {"dtype": of, "is_cuda": module != "torch", "__module__": module, "__doc__": doc}
@@ -55,13 +57,15 @@ def construct(args: tuple[Any, ...], dtype: dtype, place: device) -> Tensor:
     """Whole numbers are sizes, and give uninitialised memory. One list is data."""
     if len(args) == 1 and isinstance(args[0], Tensor):
         if (args[0]._dtype, args[0]._device) != (dtype, place):
-            raise TypeError(
-                explain(f"expected {dtype._label} (got {args[0]._dtype._label})", "To cast, use x.to(dtype).")
+            raise explained(
+                TypeError,
+                f"expected {dtype._label} (got {args[0]._dtype._label})",
+                "To cast, use x.to(dtype).",
             )
         return same_view(args[0])
     if len(args) == 1 and isinstance(args[0], float):
-        raise TypeError(
-            explain("new(): data must be a sequence (got float)", f"Write torch.tensor({args[0]}).")
+        raise explained(
+            TypeError, "new(): data must be a sequence (got float)", f"Write torch.tensor({args[0]})."
         )
     if len(args) == 1 and hasattr(args[0], "__len__") and not isinstance(args[0], Size):
         return tensor(args[0], dtype=dtype, device=place)

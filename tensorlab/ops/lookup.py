@@ -8,7 +8,7 @@ from typing import Any
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
 from tensorlab.core.devices import CPU
-from tensorlab.core.errors import explain, table, warn
+from tensorlab.core.errors import explained, table, warn
 from tensorlab.core.shapes import Shape, contiguous_strides, memory_order
 from tensorlab.core.tensor import Tensor, common_device, own_in_order, result_like
 from tensorlab.ops.broadcasting import can_stretch, joint_shape
@@ -53,14 +53,16 @@ def index_put(
     key, shape = _positions(input, indices)
     if not can_stretch(values._shape, shape):
         raise RuntimeError(
-            f"shape mismatch: value tensor of shape {list(values._shape)} "
-            "cannot be broadcast to indexing result "
-            f"of shape {list(shape)}"
+            f"shape mismatch: value tensor of shape {list(values._shape)} cannot be broadcast to indexing "
+            f"result of shape {list(shape)}"
         )
     if values._dtype is not input._dtype and (values._shape or not _is_one_mask(indices) or accumulate):
         phrase = "Index put requires the source and destination dtypes match"
-        raise RuntimeError(
-            explain(phrase, table(destination=input._dtype, source=values._dtype), "Use values.to(x.dtype).")
+        raise explained(
+            RuntimeError,
+            phrase,
+            table(destination=input._dtype, source=values._dtype),
+            "Use values.to(x.dtype).",
         )
     source = values.detach() if values._shape else values.detach().to(input._device, input._dtype)
     backend = common_device(input, source)._backend
@@ -99,8 +101,8 @@ def _positions(input: Tensor, indices: Sequence[Tensor | None]) -> tuple[tuple[A
             key.append(array if array.ndim else array.reshape(()))
         else:
             phrase = "tensors used as indices must be long, int, byte or bool tensors"
-            raise IndexError(
-                explain(phrase, f"This one is {index._dtype}. Positions are whole: use index.long().")
+            raise explained(
+                IndexError, phrase, f"This one is {index._dtype}. Positions are whole: use index.long()."
             )
     if len(key) > input.ndim:
         raise IndexError(f"too many indices for tensor of dimension {input.ndim} (got {len(key)})")
@@ -149,12 +151,11 @@ def _check_mask(mask: Tensor, shape: Shape, dim: int) -> None:
     if mask._dtype is dtypes.uint8:
         warn("indexing with dtype torch.uint8 is now deprecated, please use a dtype torch.bool instead.")
     if not mask._shape or mask._shape != shape[dim : dim + mask.ndim]:
-        raise IndexError(
-            explain(
-                f"The shape of the mask {list(mask._shape)} does not match the shape of the indexed tensor "
-                f"{list(shape)} at index {dim}",
-                "A mask has one True or False for each position that it covers. It does not broadcast.",
-            )
+        raise explained(
+            IndexError,
+            f"The shape of the mask {list(mask._shape)} does not match the shape of the indexed tensor "
+            f"{list(shape)} at index {dim}",
+            "A mask has one True or False for each position that it covers. It does not broadcast.",
         )
 
 
@@ -164,4 +165,4 @@ def out_of_range(index: int, dim: int, size: int, error: type[Exception] = Index
         if size
         else "That dimension is empty."
     )
-    return error(explain(f"index {index} is out of bounds for dimension {dim} with size {size}", advice))
+    return explained(error, f"index {index} is out of bounds for dimension {dim} with size {size}", advice)

@@ -10,7 +10,7 @@ import numpy as np
 from tensorlab.autograd.graph import record
 from tensorlab.autograd.modes import mode
 from tensorlab.core.dtypes import as_dtype, dtype
-from tensorlab.core.errors import explain
+from tensorlab.core.errors import explained
 from tensorlab.core.promotion import as_number, promote_types
 from tensorlab.core.shapes import Dims
 from tensorlab.core.tensor import Tensor, result_like, working_array
@@ -27,13 +27,15 @@ def vector_norm(
     >>> torch.linalg.vector_norm(torch.tensor([3.0, -4.0]))
     tensor(5.)
     """
-    p, over, dtype = as_number(ord, "ord"), Reduction(x, dim, keepdim), as_dtype(dtype, x._dtype)
+    p = as_number(ord, "ord")
+    over = Reduction(x, dim, keepdim)
+    dtype = as_dtype(dtype, x._dtype)
     if not x._dtype.is_floating_point or promote_types(x._dtype, dtype) is not dtype:
         phrase = (
             f"linalg.vector_norm: Expected a floating point or complex tensor as input. Got {x._dtype._label}"
         )
-        raise RuntimeError(
-            explain(phrase, "Cast first: x.float().norm(). A `dtype=` can only widen a float.")
+        raise explained(
+            RuntimeError, phrase, "Cast first: x.float().norm(). A `dtype=` can only widen a float."
         )
     if not over.count and (p < 0 or p == math.inf):
         raise RuntimeError(f"linalg.vector_norm cannot compute the {p} norm on an empty tensor")

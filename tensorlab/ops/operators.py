@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tensorlab.core.errors import explain, not_a_tensor, type_name
+from tensorlab.core.errors import explained, not_a_tensor, type_name
 from tensorlab.core.promotion import is_number, no_complex_numbers
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops import arithmetic
@@ -66,10 +66,10 @@ def _declined(symbol: str, other: object) -> Any:
     if isinstance(other, list | tuple | np.ndarray) and symbol not in ("==", "!="):
         phrase = f"unsupported operand type(s) for {symbol}: 'Tensor' and '{type_name(other)}'"
         advice = "That holds two tensors. Pick one with .values or .indices."
-        raise TypeError(
-            explain(
-                phrase, advice if hasattr(other, "values") else "Make it a tensor first: torch.tensor(...)."
-            )
+        raise explained(
+            TypeError,
+            phrase,
+            advice if hasattr(other, "values") else "Make it a tensor first: torch.tensor(...).",
         )
     return NotImplemented
 

@@ -9,7 +9,7 @@ from tensorlab import return_types
 from tensorlab.autograd.graph import record
 from tensorlab.backends.plain import Array
 from tensorlab.core import dtypes
-from tensorlab.core.errors import explain
+from tensorlab.core.errors import explained
 from tensorlab.core.shapes import Dims, as_int, replaced, wrap_dim
 from tensorlab.core.tensor import Tensor, result_like, working_array
 from tensorlab.ops.define import operation
@@ -65,8 +65,8 @@ def _extreme(name: str, input: Tensor, dim: Any, keepdim: bool, other: Tensor | 
         return _extreme_values(input, (), False, largest, f"{name.title()}Backward1")
     if isinstance(dim, tuple | list | float):
         advice = f"Use x.a{name}(dims) for several dimensions, or x.clamp to compare with a number."
-        raise TypeError(
-            explain(f"{name}() received an invalid combination of arguments: dim is one int", advice)
+        raise explained(
+            TypeError, f"{name}() received an invalid combination of arguments: dim is one int", advice
         )
     _require_elements(name, input, dim)
     return _chosen(
@@ -142,8 +142,9 @@ def amin(input: Tensor, dim: Dims = (), keepdim: bool = False) -> Tensor:
 
 def _position_of_extreme(name: str, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
     if input._dtype is dtypes.bool:
-        raise RuntimeError(explain(f"{name}(): does not support bool input", f"Use mask.int().{name}()."))
-    over, array = Reduction(input, None if dim is None else as_int(dim, "dim"), keepdim), working_array(input)
+        raise explained(RuntimeError, f"{name}(): does not support bool input", f"Use mask.int().{name}().")
+    over = Reduction(input, None if dim is None else as_int(dim, "dim"), keepdim)
+    array = working_array(input)
     _require_elements(name, input, dim)
     array, axis = (array.reshape(-1), 0) if dim is None or not input._shape else (array, over.dims[0])
     return over.result(input._backend.arg_extreme(array, axis, name == "argmax"), dtypes.int64)
@@ -200,7 +201,7 @@ def argsort(input: Tensor, dim: int = -1, descending: bool = False, *, stable: b
 def _length_along(name: str, input: Tensor, dim: int) -> int:
     if input._dtype is dtypes.bool:
         error = RuntimeError if name == "topk" else NotImplementedError
-        raise error(explain(f"{name} does not support bool dtypes", "Use mask.int()."))
+        raise explained(error, f"{name} does not support bool dtypes", "Use mask.int().")
     return (input._shape or (1,))[wrap_dim(dim, input.ndim)]
 
 
@@ -215,8 +216,10 @@ def topk(input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: boo
     """
     length = _length_along("topk", input, dim)
     if not 0 <= as_int(k, "k") <= length:
-        raise RuntimeError(
-            explain("selected index k out of range", f"k is {k}, and that dimension has {length} elements.")
+        raise explained(
+            RuntimeError,
+            "selected index k out of range",
+            f"k is {k}, and that dimension has {length} elements.",
         )
     return _chosen(
         "topk",
@@ -266,7 +269,8 @@ def median(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
         derivative = lambda grad, input, output: _shared_by_ties(grad, input, output, ())  # noqa: E731
         return record(middle, "MedianBackward0", (input, derivative), input=input)
     _require_elements("median", input, dim)
-    backend, middle_of = input._backend, _ranked(input, (_length_along("median", input, dim) - 1) // 2)
+    backend = input._backend
+    middle_of = _ranked(input, (_length_along("median", input, dim) - 1) // 2)
 
     def find(array: Array, axis: int) -> Array:
         nans = array != array

@@ -147,7 +147,8 @@ class Pointwise:
             return None
         shape, common, place = first._shape, first._dtype, first._device
         arrays: list[Any] = []
-        strides, wanted = contiguous_strides(shape), dtypes.bool if self.leader else common
+        strides = contiguous_strides(shape)
+        wanted = dtypes.bool if self.leader else common
         for each in operands:
             if isinstance(each, Tensor):
                 if each._dtype is not wanted or each._device is not place:
@@ -168,7 +169,8 @@ class Pointwise:
     def compute(self, operands: Sequence[Any], options: dict[str, Any]) -> Tensor:
         tensors = [each for each in operands if isinstance(each, Tensor)]
         common = self.promoted(operands, options)
-        place, shape = _device_of(tensors), joint_shape([each._shape for each in tensors])
+        place = _device_of(tensors)
+        shape = joint_shape([each._shape for each in tensors])
         arrays = [
             self.prepared(each, role, common, place) for each, role in zip(operands, self.kinds, strict=True)
         ]
@@ -218,7 +220,8 @@ class Pointwise:
     def record(self, result: Tensor, operands: Sequence[Any], options: dict[str, Any]) -> None:
         if not (mode.recording and result._dtype.is_floating_point and self.derivatives):
             return
-        name, inputs = self.node, [(operands[at], derivative) for at, derivative in self.derivatives]
+        name = self.node
+        inputs = [(operands[at], derivative) for at, derivative in self.derivatives]
         if not isinstance(
             name, str
         ):  # The node depends on which operands are tensors. The others get no edge.

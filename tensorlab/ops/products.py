@@ -6,7 +6,7 @@ import math
 
 from tensorlab.autograd.graph import is_tracked, record
 from tensorlab.core import dtypes
-from tensorlab.core.errors import explain, table
+from tensorlab.core.errors import explained, table
 from tensorlab.core.shapes import Shape
 from tensorlab.core.tensor import Number, Tensor, common_device, result_like, working_array
 from tensorlab.ops.broadcasting import broadcast_pair, can_stretch
@@ -17,19 +17,18 @@ from tensorlab.ops.views import private_view
 def _product(name: str, a: Tensor, b: Tensor, ndims: tuple[int, int]) -> Tensor:
     if (len(a._shape), len(b._shape)) != ndims:
         phrase = f"{name} expects a {ndims[0]}D and a {ndims[1]}D tensor, but got {a.ndim}D and {b.ndim}D"
-        raise RuntimeError(
-            explain(phrase, table(a=a._shape, b=b._shape), "a @ b takes any number of dimensions.")
+        raise explained(
+            RuntimeError, phrase, table(a=a._shape, b=b._shape), "a @ b takes any number of dimensions."
         )
     backend = common_device(a, b)._backend
     if a._shape[-1] != b._shape[-min(2, b.ndim)] or a._shape[:-2] != b._shape[:-2]:
         raise _mismatch(name, a, b)
     if a._dtype is not b._dtype:
-        raise RuntimeError(
-            explain(
-                f"expected m1 and m2 to have the same dtype, but got: {a._dtype} != {b._dtype}",
-                "A matrix product does not promote. Cast one operand: a @ b.to(a.dtype), "
-                "or use .float() on both.",
-            )
+        raise explained(
+            RuntimeError,
+            f"expected m1 and m2 to have the same dtype, but got: {a._dtype} != {b._dtype}",
+            "A matrix product does not promote. "
+            "Cast one operand: a @ b.to(a.dtype), or use .float() on both.",
         )
     if a._dtype is dtypes.bool:
         raise dtypes.not_implemented_for(name, a._dtype)
@@ -77,11 +76,10 @@ def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha:
             f"self and mat2 must have the same dtype, but got {input._dtype} and {product._dtype}"
         )
     if not can_stretch(input._shape, product._shape):
-        raise RuntimeError(
-            explain(
-                "The expanded size of the tensor must match",
-                table(input=input._shape, product=product._shape),
-            )
+        raise explained(
+            RuntimeError,
+            "The expanded size of the tensor must match",
+            table(input=input._shape, product=product._shape),
         )
     if not product.is_floating_point():
         beta, alpha = int(beta), int(alpha)
@@ -89,7 +87,8 @@ def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha:
     def scaled(values: Tensor, scale: Number) -> Tensor:
         return values if scale == 1 else values * scale
 
-    result, right = scaled(product, alpha), _transposed_right if mat2._strides[0] == 1 else _right
+    result = scaled(product, alpha)
+    right = _transposed_right if mat2._strides[0] == 1 else _right
     common_device(input, result)
     if beta:
         result._array += scaled(input.detach(), beta)._array
@@ -169,7 +168,7 @@ def matmul(input: Tensor, other: Tensor) -> Tensor:
         return mm(input, other)
     if 0 in ndims:
         phrase = f"both arguments to matmul need to be at least 1D, but they are {ndims[0]}D and {ndims[1]}D"
-        raise RuntimeError(explain(phrase, "To scale by a number, use *."))
+        raise explained(RuntimeError, phrase, "To scale by a number, use *.")
     if ndims[1] == 1 and ndims[0] <= 2:
         return dot(input, other) if ndims[0] == 1 else mv(input, other)
     if input._shape[-1] != other._shape[-min(2, ndims[1])]:
@@ -193,14 +192,12 @@ def _batch_shape(a: Shape, b: Shape) -> Shape:
         return broadcast_pair(a[:-2], b[:-2])
     except RuntimeError as clash:
         phrase, drawing, _ = str(clash).split("\n\n")
-    raise RuntimeError(
-        explain(
-            phrase,
-            table(a=a, b=b),
-            "The last two dimensions multiply as matrices. Those before them are the batch, "
-            "and must broadcast:",
-            drawing,
-        )
+    raise explained(
+        RuntimeError,
+        phrase,
+        table(a=a, b=b),
+        "The last two dimensions multiply as matrices. Those before them are the batch, and must broadcast:",
+        drawing,
     )
 
 
@@ -219,4 +216,4 @@ def _mismatch(name: str, a: Tensor, b: Tensor) -> RuntimeError:
         advice += f"\nb fits the other way round: a @ b.{'t()' if b.ndim == 2 else 'mT'}."
     elif a.ndim > 1 and a._shape[-2] == column:
         advice += f"\na fits the other way round: a.{'t()' if a.ndim == 2 else 'mT'} @ b."
-    return RuntimeError(explain(f"{phrase} ({sizes})", table(a=a._shape, b=b._shape), advice))
+    return explained(RuntimeError, f"{phrase} ({sizes})", table(a=a._shape, b=b._shape), advice)

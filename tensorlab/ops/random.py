@@ -9,7 +9,7 @@ from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
 from tensorlab.core.devices import DeviceLike, usable
 from tensorlab.core.dtypes import as_dtype, dtype
-from tensorlab.core.errors import explain
+from tensorlab.core.errors import explained
 from tensorlab.core.promotion import fitted
 from tensorlab.core.shapes import as_int, as_ints, checked_shape
 from tensorlab.core.tensor import Tensor, own, result_like
@@ -76,11 +76,10 @@ def randint(
     elif high is None:
         low, high = 0, low
     if size is None:
-        raise TypeError(
-            explain(
-                "randint() received an invalid combination of arguments",
-                "Give a size too: randint(1, 7, (5,)).",
-            )
+        raise explained(
+            TypeError,
+            "randint() received an invalid combination of arguments",
+            "Give a size too: randint(1, 7, (5,)).",
         )
     blank = empty(as_ints(size, "size"), dtype=as_dtype(dtype, dtypes.int64), device=device)
     return blank.random_(low or 0, as_int(high, "high"), generator=generator)
@@ -153,7 +152,9 @@ def randperm(
     >>> torch.randperm(5)
     tensor([4, 0, 1, 3, 2])
     """
-    place, dtype, (count,) = usable(device), as_dtype(dtype, dtypes.int64), checked_shape((as_int(n, "n"),))
+    place = usable(device)
+    dtype = as_dtype(dtype, dtypes.int64)
+    (count,) = checked_shape((as_int(n, "n"),))
     fitted(max(count - 1, 0), dtype)
     return own(source_for(place, generator).permutation(count), dtype, place)
 
@@ -186,11 +187,10 @@ def normal(
     """
     tensors = [each for each in (mean, std) if isinstance(each, Tensor)]
     if bool(tensors) == (size is not None):
-        raise TypeError(
-            explain(
-                "normal() received an invalid combination of arguments",
-                "Give a size if both are numbers, and only then.",
-            )
+        raise explained(
+            TypeError,
+            "normal() received an invalid combination of arguments",
+            "Give a size if both are numbers, and only then.",
         )
     if size is not None:
         return empty(as_ints(size, "size"), dtype=dtype, device=device).normal_(
@@ -225,17 +225,17 @@ def multinomial(
     """
     weights, count = input.detach(), as_int(num_samples, "num_samples")
     if weights.ndim not in (1, 2):
-        raise RuntimeError(
-            explain("prob_dist must be 1 or 2 dim", "Give one row of weights, or a matrix of rows.")
+        raise explained(
+            RuntimeError, "prob_dist must be 1 or 2 dim", "Give one row of weights, or a matrix of rows."
         )
     if not weights.is_floating_point():
-        raise RuntimeError(
-            explain("multinomial only supports floating-point dtypes for input", "Use weights.float().")
+        raise explained(
+            RuntimeError, "multinomial only supports floating-point dtypes for input", "Use weights.float()."
         )
     if count <= 0 or (count > weights.size(-1) and not replacement):
         raise RuntimeError(
-            f"cannot sample n_sample={count} from {weights.size(-1)}: it must be positive, "
-            "and to exceed that needs replacement=True"
+            f"cannot sample n_sample={count} from {weights.size(-1)}: "
+            "it must be positive, and to exceed that needs replacement=True"
         )
     if not (weights.isfinite() & (weights >= 0)).all():
         raise RuntimeError("probability tensor contains either `inf`, `nan` or element < 0")

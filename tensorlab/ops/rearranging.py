@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
-from tensorlab.core.errors import explain, table, warn
+from tensorlab.core.errors import explained, table, warn
 from tensorlab.core.shapes import Dims, as_int, as_ints, checked_shape, one_or_many, wrap_dims
 from tensorlab.core.tensor import Tensor, common_device, result_like
 from tensorlab.ops.define import function, method, operation, spreading
@@ -26,10 +26,11 @@ def repeat(self: Tensor, repeats: Sequence[int]) -> Tensor:
     counts = checked_shape(as_ints(repeats, "repeats"))
     if len(counts) < self.ndim:
         phrase = "Number of dimensions of repeat dims can not be smaller than number of dimensions of tensor"
-        raise RuntimeError(
-            explain(phrase, table(shape=self._shape, repeats=counts), "Give 1 for a dimension to keep.")
+        raise explained(
+            RuntimeError, phrase, table(shape=self._shape, repeats=counts), "Give 1 for a dimension to keep."
         )
-    before, sizes = self._shape, (1,) * (len(counts) - self.ndim) + self._shape
+    before = self._shape
+    sizes = (1,) * (len(counts) - self.ndim) + self._shape
     paired = [
         n for pair in zip(counts, sizes, strict=True) for n in pair
     ]  # A new dimension before each old one.
@@ -72,11 +73,11 @@ def repeat_interleave(
         input, repeats = result_like(input, xp.arange(input.numel())), input
     if dim is None:
         input, dim = input.flatten(), 0
-    size, counts = (
-        input.size(dim),
+    size = input.size(dim)
+    counts = (
         repeats
         if isinstance(repeats, Tensor)
-        else input.new_tensor(as_int(repeats, "repeats"), dtype=dtypes.int64),
+        else input.new_tensor(as_int(repeats, "repeats"), dtype=dtypes.int64)
     )
     if (
         counts._dtype not in INDEX_DTYPES
@@ -106,7 +107,8 @@ def flip(input: Tensor, dims: Sequence[int]) -> Tensor:
     tensor([[2, 1],
             [4, 3]])
     """
-    axes, flipped = wrap_dims(as_ints(dims, "dims"), input.ndim), input._blank()
+    axes = wrap_dims(as_ints(dims, "dims"), input.ndim)
+    flipped = input._blank()
     input._backend.assign(
         flipped._array, input._backend.xp.flip(input._array, axes) if input._shape else input._array
     )
@@ -120,7 +122,8 @@ def roll(input: Tensor, shifts: Dims, dims: Dims | None = None) -> Tensor:
     >>> torch.arange(5).roll(2)
     tensor([3, 4, 0, 1, 2])
     """
-    steps, named = one_or_many(shifts, "shifts"), () if dims is None else one_or_many(dims, "dims")
+    steps = one_or_many(shifts, "shifts")
+    named = () if dims is None else one_or_many(dims, "dims")
     if len(steps) != (len(named) or 1):
         raise RuntimeError(f"shifts and dimensions must align. shifts: {len(steps)}, dims: {len(named)}")
     axes = tuple(input._existing_dim(dim) for dim in named) if input.numel() else ()

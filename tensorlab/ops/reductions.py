@@ -9,7 +9,7 @@ from tensorlab.autograd.graph import record
 from tensorlab.backends.plain import Array
 from tensorlab.core import dtypes
 from tensorlab.core.dtypes import as_dtype, dtype
-from tensorlab.core.errors import explain, warn
+from tensorlab.core.errors import explained, warn
 from tensorlab.core.shapes import Dims, Shape, as_int, wrap_dims
 from tensorlab.core.tensor import Tensor, own, working_array
 from tensorlab.ops.define import operation
@@ -20,11 +20,10 @@ class Reduction:
 
     def __init__(self, input: Tensor, dim: Dims | None, keepdim: bool, empty_means_all: bool = True) -> None:
         if not isinstance(keepdim, bool):
-            raise TypeError(
-                explain(
-                    f"argument 'keepdim' must be bool, not {type(keepdim).__name__}",
-                    "Several dims go in a tuple: dim=(0, 1).",
-                )
+            raise explained(
+                TypeError,
+                f"argument 'keepdim' must be bool, not {type(keepdim).__name__}",
+                "Several dims go in a tuple: dim=(0, 1).",
             )
         self.before, self.device = input._shape, input._device
         if dim is None and not keepdim:
@@ -63,14 +62,12 @@ def accumulating_dtype(input: Tensor, requested: dtype | None) -> dtype:
 
 def require_floats(name: str, found: dtype) -> None:
     if not found.is_floating_point:
-        raise RuntimeError(
-            explain(
-                f"{name}(): could not infer output dtype. "
-                "Input dtype must be either a floating point or complex "
-                f"dtype. Got: {found._label}",
-                f"The answer is rarely a whole number, so {found} cannot hold it. Cast first: "
-                f"x.float().{name}().",
-            )
+        raise explained(
+            RuntimeError,
+            f"{name}(): could not infer output dtype. "
+            f"Input dtype must be either a floating point or complex dtype. Got: {found._label}",
+            f"The answer is rarely a whole number, so {found} cannot hold it. "
+            f"Cast first: x.float().{name}().",
         )
 
 
@@ -84,7 +81,8 @@ def sum(
     >>> x.sum(), x.sum(dim=0), x.sum(dim=1)
     (tensor(21), tensor([5, 7, 9]), tensor([ 6, 15]))
     """
-    over, dtype = Reduction(input, dim, keepdim), accumulating_dtype(input, dtype)
+    over = Reduction(input, dim, keepdim)
+    dtype = accumulating_dtype(input, dtype)
     total = over.result(input._backend.sum(working_array(input, dtype), over.dims), dtype)
     name = "SumBackward0" if dim is None and not keepdim else "SumBackward1"
     return record(total, name, (input, lambda grad: over.stretched(grad)))
@@ -100,7 +98,8 @@ def mean(
     tensor([[2.],
             [5.]])
     """
-    over, dtype = Reduction(input, dim, keepdim), as_dtype(dtype, input._dtype)
+    over = Reduction(input, dim, keepdim)
+    dtype = as_dtype(dtype, input._dtype)
     require_floats("mean", dtype)
     average = over.result(input._backend.sum(working_array(input, dtype), over.dims) / over.count, dtype)
     name = "MeanBackward0" if dim is None and not keepdim else "MeanBackward1"
@@ -116,10 +115,8 @@ def prod(
     >>> torch.tensor([[1, 2], [3, 4]]).prod(dim=1)
     tensor([ 2, 12])
     """
-    over, dtype = (
-        Reduction(input, None if dim is None else as_int(dim, "dim"), keepdim),
-        accumulating_dtype(input, dtype),
-    )
+    over = Reduction(input, None if dim is None else as_int(dim, "dim"), keepdim)
+    dtype = accumulating_dtype(input, dtype)
     array = working_array(input, dtype)
 
     def derivative(grad: Tensor, input: Tensor) -> Tensor:
@@ -147,8 +144,10 @@ def _spread(
         raise TypeError(f"{name}() takes a bool for `unbiased` or a number for `correction`, and not both")
     over = Reduction(input, dim, keepdim)
     if not input._dtype.is_floating_point:
-        raise RuntimeError(
-            explain("std and var only support floating point and complex dtypes", f"Use x.float().{name}().")
+        raise explained(
+            RuntimeError,
+            "std and var only support floating point and complex dtypes",
+            f"Use x.float().{name}().",
         )
     divisor = max(over.count - (unbiased is not False if correction is None else correction), 0)
     if not divisor:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from tensorlab.backends.plain import Array, RandomSource
 from tensorlab.core import dtypes
-from tensorlab.core.errors import explain
+from tensorlab.core.errors import explained
 from tensorlab.core.shapes import as_int, memory_order
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import method
@@ -54,7 +54,8 @@ def uniform_(self: Tensor, low: float = 0, /, to: float = 1, *, generator: Gener
     >>> torch.empty(3).uniform_(-1, 1)
     tensor([-0.0075,  0.5364, -0.8230])
     """
-    bits, number = max(_bits("uniform_", self), 24), self._dtype._working._numpy.type
+    bits = max(_bits("uniform_", self), 24)
+    number = self._dtype._working._numpy.type
     _require(
         low <= to and math.isfinite(to - low),
         "uniform_",
@@ -206,7 +207,8 @@ def random_(
     tensor([3., 4., 6., 1., 2.])
     """
     if self._dtype.is_floating_point:
-        smallest, largest = -dtypes.finfo(self._dtype).max, dtypes.finfo(self._dtype).max
+        smallest = -dtypes.finfo(self._dtype).max
+        largest = dtypes.finfo(self._dtype).max
     else:
         smallest, largest = (
             (0, 1)
@@ -219,7 +221,7 @@ def random_(
     start, stop = as_int(start, "from"), as_int(stop, "to")
     if start >= stop:
         phrase = f"random_ expects 'from' to be less than 'to', but got from={start} >= to={stop}"
-        raise RuntimeError(explain(phrase, "The upper end is excluded."))
+        raise explained(RuntimeError, phrase, "The upper end is excluded.")
     _require(
         smallest <= start and stop - 1 <= min(largest, 2**63 - 1),
         "random_",

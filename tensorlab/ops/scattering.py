@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from tensorlab.core.errors import explain, table
+from tensorlab.core.errors import explained, table
 from tensorlab.core.promotion import as_number
 from tensorlab.core.shapes import replaced, wrap_dim
 from tensorlab.core.tensor import Number, Tensor, common_device
@@ -17,8 +17,8 @@ def _require_alike(name: str, input: Tensor, source: Tensor) -> None:
     common_device(input, source)
     if source._dtype is not input._dtype:
         phrase = f"{name}(): Expected self.dtype to be equal to src.dtype"
-        raise RuntimeError(
-            explain(phrase, table(self=input._dtype, src=source._dtype), "Use src.to(x.dtype).")
+        raise explained(
+            RuntimeError, phrase, table(self=input._dtype, src=source._dtype), "Use src.to(x.dtype)."
         )
 
 
@@ -28,7 +28,8 @@ def _scatter(name: str, input: Tensor, dim: int, index: Tensor, src: Tensor, red
     if 0 in index._shape:
         return
     check_index_shape(name, input, dim, index)
-    positions, sizes = checked_positions(name, input, dim, index, RuntimeError), src._shape or (1,)
+    positions = checked_positions(name, input, dim, index, RuntimeError)
+    sizes = src._shape or (1,)
     if len(sizes) != positions.ndim or any(
         used > size for used, size in zip(positions.shape, sizes, strict=True)
     ):
@@ -36,8 +37,8 @@ def _scatter(name: str, input: Tensor, dim: int, index: Tensor, src: Tensor, red
             f"Expected index {list(index._shape)} to be no larger than src {list(src._shape)}, "
             "in as many dimensions"
         )
-        raise RuntimeError(
-            explain(phrase, "Each place in the index sends the value at the same place in src.")
+        raise explained(
+            RuntimeError, phrase, "Each place in the index sends the value at the same place in src."
         )
     grids = input._backend.xp.ix_(*map(input._backend.xp.arange, positions.shape))
     key: tuple[Any, ...] = (*grids[:dim], positions, *grids[dim + 1 :])
@@ -130,8 +131,10 @@ def index_add(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: 
         raise IndexError("index_add_(): Index is supposed to be a vector")
     if (shape or (1,)) != replaced(input._shape or (1,), dim, index.numel()):
         shapes = table(self=input._shape, index=index._shape, source=shape)
-        raise RuntimeError(
-            explain("source tensor shape must match self tensor shape, with one slice for each index", shapes)
+        raise explained(
+            RuntimeError,
+            "source tensor shape must match self tensor shape, with one slice for each index",
+            shapes,
         )
     key = (*[slice(None)] * dim, checked_positions("index_add_", input, dim, index, IndexError))
     scaled = source.detach() if alpha == 1 else source.detach() * source.new_full((), alpha)

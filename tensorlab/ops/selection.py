@@ -8,7 +8,7 @@ from typing import Any
 from tensorlab.autograd.graph import record
 from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core import dtypes
-from tensorlab.core.errors import explain, table, warn
+from tensorlab.core.errors import explained, table, warn
 from tensorlab.core.promotion import as_number, fitted
 from tensorlab.core.shapes import replaced, wrap_dim
 from tensorlab.core.tensor import Number, Tensor, common_device, own_in_order, result_like, working_array
@@ -21,15 +21,15 @@ from tensorlab.ops.pointwise import Mask, Operand, pointwise
 def _check_condition(common: dtypes.dtype, condition: Tensor, *values: Any) -> None:
     if condition._dtype is dtypes.uint8:
         warn(
-            "where received a uint8 condition tensor. This behavior is deprecated: "
-            "use a boolean condition instead."
+            "where received a uint8 condition tensor. "
+            "This behavior is deprecated: use a boolean condition instead."
         )
     elif condition._dtype is not dtypes.bool:
         phrase = (
             "where expected condition to be a boolean tensor, "
             f"but got a tensor with dtype {condition._dtype._label}"
         )
-        raise RuntimeError(explain(phrase, "Make a mask with a comparison, such as condition != 0."))
+        raise explained(RuntimeError, phrase, "Make a mask with a comparison, such as condition != 0.")
 
 
 @pointwise(
@@ -73,8 +73,10 @@ def _where_method(self: Tensor, condition: Tensor, other: Tensor | Number) -> Te
 
 def require_mask(name: str, mask: Tensor) -> None:
     if mask._dtype is not dtypes.bool:
-        raise RuntimeError(
-            explain(f"{name}: expected BoolTensor for mask", f"This one is {mask._dtype}. Use mask.bool().")
+        raise explained(
+            RuntimeError,
+            f"{name}: expected BoolTensor for mask",
+            f"This one is {mask._dtype}. Use mask.bool().",
         )
 
 
@@ -114,7 +116,8 @@ def masked_select(input: Tensor, mask: Tensor) -> Tensor:
     tensor([5, 7])
     """
     require_mask("masked_select", mask)
-    xp, shape = common_device(input, mask)._backend.xp, broadcast_pair(mask._shape, input._shape) or (1,)
+    xp = common_device(input, mask)._backend.xp
+    shape = broadcast_pair(mask._shape, input._shape) or (1,)
 
     def derivative(grad: Tensor, mask: Tensor) -> Tensor:
         return grad.new_zeros(shape).index_put_([mask.expand(shape)], grad)
@@ -145,17 +148,17 @@ def checked_positions(name: str, input: Tensor, dim: int, index: Tensor, error: 
     """The index as an array, once each of its values is known to be a position along `dim`."""
     if index._dtype not in INDEX_DTYPES and index.numel():
         phrase = f"{name}(): Expected dtype int32/int64 for index"
-        raise RuntimeError(
-            explain(phrase, f"This one is {index._dtype}. Positions are whole: use index.long().")
+        raise explained(
+            RuntimeError, phrase, f"This one is {index._dtype}. Positions are whole: use index.long()."
         )
-    backend, size = common_device(input, index)._backend, (input._shape or (1,))[dim]
+    backend = common_device(input, index)._backend
+    size = (input._shape or (1,))[dim]
     for extreme in backend.bounds(index._array) if index.numel() else ():
         if extreme < 0:
-            raise error(
-                explain(
-                    f"index {extreme} is out of bounds for dimension {dim} with size {size}",
-                    f"{name} does not count from the end.",
-                )
+            raise explained(
+                error,
+                f"index {extreme} is out of bounds for dimension {dim} with size {size}",
+                f"{name} does not count from the end.",
             )
         if extreme >= size:
             raise out_of_range(extreme, dim, size, error)
@@ -172,18 +175,18 @@ def check_index_shape(name: str, input: Tensor, dim: int, index: Tensor) -> None
             if len(wanted) == len(shape) - 1
             else ""
         )
-        raise RuntimeError(explain(phrase, shapes, f"{name} does not broadcast.{fix}"))
+        raise explained(RuntimeError, phrase, shapes, f"{name} does not broadcast.{fix}")
     for n, (size, used) in enumerate(zip(shape, wanted, strict=True)):
         if n != dim and used > size:
             phrase = (
-                f"Size does not match at dimension {n} expected index {list(wanted)} "
-                f"to be no larger than self {list(shape)}"
+                f"Size does not match at dimension {n} expected index {list(wanted)} to be no "
+                f"larger than self {list(shape)}"
             )
             advice = (
-                f"The index supplies the position along dimension {dim}. Along the others, "
-                "an element keeps its own."
+                f"The index supplies the position along dimension {dim}. "
+                "Along the others, an element keeps its own."
             )
-            raise RuntimeError(explain(f"{phrase} apart from dimension {dim}", shapes, advice))
+            raise explained(RuntimeError, f"{phrase} apart from dimension {dim}", shapes, advice)
 
 
 @operation(out=True)
@@ -226,7 +229,8 @@ def take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None) -> Te
             "torch.take_along_dim(): indices should be Long, with as many dimensions as the input"
         )
     dim = input._existing_dim(dim)
-    joint, size = broadcast_pair(replaced(input._shape, dim, 1), indices._shape), input._shape[dim]
+    joint = broadcast_pair(replaced(input._shape, dim, 1), indices._shape)
+    size = input._shape[dim]
     return gather(
         input.expand(replaced(joint, dim, size)),
         dim,
@@ -244,8 +248,8 @@ def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
     """
     whole, dim = input._shape, wrap_dim(dim, input.ndim)
     if len(index._shape) > 1:
-        raise IndexError(
-            explain("index_select(): Index is supposed to be a vector", "For any shape, use x[index].")
+        raise explained(
+            IndexError, "index_select(): Index is supposed to be a vector", "For any shape, use x[index]."
         )
     if not whole and index.numel() != 1:
         raise RuntimeError(

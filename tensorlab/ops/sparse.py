@@ -12,7 +12,7 @@ from tensorlab.autograd.graph import is_tracked
 from tensorlab.autograd.modes import mode
 from tensorlab.core import dtypes, layouts, printing
 from tensorlab.core.devices import DeviceLike
-from tensorlab.core.errors import explain, table
+from tensorlab.core.errors import explained, table
 from tensorlab.core.promotion import promote_types
 from tensorlab.core.shapes import Shape, as_ints, checked_shape, contiguous_strides
 from tensorlab.core.tensor import Number, Tensor, common_device
@@ -29,8 +29,8 @@ class SparseTensor(Tensor):
     _coalesced: bool  # Whether the coordinates are in order, with none repeated.
 
     def _refuse(self) -> NoReturn:
-        raise DenseOnly(
-            explain("tensorlab cannot do that with a sparse tensor", "Convert it first, with x.to_dense().")
+        raise explained(
+            DenseOnly, "tensorlab cannot do that with a sparse tensor", "Convert it first, with x.to_dense()."
         )
 
     _array = _storage = _strides = _offset = property(_refuse)  # type: ignore[assignment]
@@ -79,8 +79,8 @@ class SparseTensor(Tensor):
 
 
 def _no_gradients() -> NotImplementedError:
-    return NotImplementedError(
-        explain("tensorlab has no gradients for sparse tensors", "Use x.detach(), or stay dense.")
+    return explained(
+        NotImplementedError, "tensorlab has no gradients for sparse tensors", "Use x.detach(), or stay dense."
     )
 
 
@@ -88,8 +88,12 @@ def sparse_of(coordinates: Tensor, entries: Tensor, shape: Shape, coalesced: boo
     if is_tracked(entries) and mode.recording:
         raise _no_gradients()
     made = object.__new__(SparseTensor)
-    made._coordinates, made._entries, made._coalesced = coordinates, entries.detach(), coalesced
-    made._shape, made._dtype, made._device = shape, entries._dtype, common_device(coordinates, entries)
+    made._coordinates = coordinates
+    made._entries = entries.detach()
+    made._coalesced = coalesced
+    made._shape = shape
+    made._dtype = entries._dtype
+    made._device = common_device(coordinates, entries)
     made._requires_grad, made._grad_fn, made._base, made._writes = False, None, None, [0]
     return made
 
@@ -114,13 +118,14 @@ def sparse_coo_tensor(
     coordinates = as_tensor(indices, dtypes.int64, entries._device)
     if coordinates.ndim != 2 or entries._shape[:1] != coordinates._shape[1:]:
         shapes = table(indices=coordinates._shape, values=entries._shape)
-        raise RuntimeError(
-            explain("indices must be sparse_dim x nnz, with one column for each value", shapes)
+        raise explained(
+            RuntimeError, "indices must be sparse_dim x nnz, with one column for each value", shapes
         )
     needed = (*[int(row.max()) + 1 if len(row) else 0 for row in coordinates], *entries._shape[1:])
-    shape, split = needed if size is None else checked_shape(as_ints(size, "size")), len(coordinates)
+    shape = needed if size is None else checked_shape(as_ints(size, "size"))
+    split = len(coordinates)
     if len(shape) != len(needed) or shape[split:] != needed[split:] or any(map(int.__gt__, needed, shape)):
-        raise RuntimeError(explain("size is inconsistent with indices", table(size=shape, needed=needed)))
+        raise explained(RuntimeError, "size is inconsistent with indices", table(size=shape, needed=needed))
     if (coordinates < 0).any():
         raise RuntimeError(f"found negative index {int(coordinates.min())}")
     return sparse_of(coordinates, entries, checked_shape(shape), len(entries) < 2)
@@ -244,8 +249,8 @@ def mm(mat1: Tensor, mat2: Tensor, /) -> Tensor:
         or mat1._dtype is not mat2._dtype
     ):
         operands = table(mat1=f"{list(mat1._shape)} {mat1._dtype}", mat2=f"{list(mat2._shape)} {mat2._dtype}")
-        raise RuntimeError(
-            explain("mat1 and mat2 cannot be multiplied: inner sizes and dtypes must match", operands)
+        raise explained(
+            RuntimeError, "mat1 and mat2 cannot be multiplied: inner sizes and dtypes must match", operands
         )
     rows, columns = mat1._coordinates
     terms = mat1._entries.view(-1, *[1] * (mat2.ndim - 1)) * mat2[columns]
@@ -256,8 +261,8 @@ def _add(input: Any, other: Any, *, alpha: Number = 1) -> Tensor:
     if not isinstance(other, SparseTensor):
         raise RuntimeError("add(sparse, dense) is not supported. Use add(dense, sparse) instead.")
     if input._shape != other._shape:
-        raise RuntimeError(
-            explain("add: sparse tensors do not broadcast", table(a=input._shape, b=other._shape))
+        raise explained(
+            RuntimeError, "add: sparse tensors do not broadcast", table(a=input._shape, b=other._shape)
         )
     if not isinstance(input, SparseTensor):
         return input.add(other.to_dense(), alpha=alpha)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from tensorlab.autograd.aliasing import through_storage, view_of
 from tensorlab.autograd.graph import is_tracked, record
 from tensorlab.core.dtypes import dtype
-from tensorlab.core.errors import explain, table, warn
+from tensorlab.core.errors import explained, table, warn
 from tensorlab.core.reshaping import completed, strides_for
 from tensorlab.core.shapes import (
     Dims,
@@ -53,13 +53,12 @@ def view(self: Tensor, size: Sequence[int]) -> Tensor:
     shape = completed(as_ints(size, "size"), self._shape)
     strides = strides_for(shape, self._shape, self._strides)
     if strides is None:
-        raise RuntimeError(
-            explain(
-                "view size is not compatible with input tensor's size and stride",
-                table(shape=self._shape, strides=self._strides, wanted=shape),
-                "No strides can walk this storage in the wanted order, as often happens after a transpose.\n"
-                f"Use x.reshape({', '.join(map(str, shape))}), which copies when it must.",
-            )
+        raise explained(
+            RuntimeError,
+            "view size is not compatible with input tensor's size and stride",
+            table(shape=self._shape, strides=self._strides, wanted=shape),
+            "No strides can walk this storage in the wanted order, as often happens after a transpose.\n"
+            f"Use x.reshape({', '.join(map(str, shape))}), which copies when it must.",
         )
     return reshaped_view(self, "ViewBackward0", shape, strides)
 
@@ -72,10 +71,8 @@ def _reinterpreted(input: Tensor, target: dtype) -> Tensor:
             raise RuntimeError(
                 f"To view {input._dtype} as {target}, the last dimension must be whole runs of {new} bytes"
             )
-        shape, strides = (
-            (*shape[:-1], shape[-1] * old // new),
-            (*[each * old // new for each in strides[:-1]], 1),
-        )
+        shape = (*shape[:-1], shape[-1] * old // new)
+        strides = (*[each * old // new for each in strides[:-1]], 1)
     result = assemble(input._storage, target, shape, strides, input._offset * old // new)
     result._writes = input._writes
     return result
@@ -134,7 +131,9 @@ def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
     >>> torch.zeros(4, 1, 28, 28).flatten(1).shape
     torch.Size([4, 784])
     """
-    shape, start, end = input._shape, wrap_dim(start_dim, input.ndim), wrap_dim(end_dim, input.ndim)
+    shape = input._shape
+    start = wrap_dim(start_dim, input.ndim)
+    end = wrap_dim(end_dim, input.ndim)
     if start > end:
         raise RuntimeError("flatten() has invalid args: start_dim cannot come after end_dim")
     if shape and start == end:
@@ -176,9 +175,12 @@ def unsqueeze(input: Tensor, dim: int) -> Tensor:
     tensor([[1],
             [2]])
     """
-    shape, strides, dim = input._shape, input._strides, wrap_dim(dim, len(input._shape) + 1)
+    shape = input._shape
+    strides = input._strides
+    dim = wrap_dim(dim, len(input._shape) + 1)
     stride = shape[dim] * strides[dim] if dim < len(shape) else 1
-    shape, strides = checked_shape((*shape[:dim], 1, *shape[dim:])), (*strides[:dim], stride, *strides[dim:])
+    shape = checked_shape((*shape[:dim], 1, *shape[dim:]))
+    strides = (*strides[:dim], stride, *strides[dim:])
     return reshaped_view(input, "UnsqueezeBackward0", shape, strides)
 
 
@@ -196,11 +198,11 @@ def permute(input: Tensor, dims: Sequence[int]) -> Tensor:
     """
     if len(as_ints(dims, "dims")) != input.ndim:
         phrase = (
-            "permute(): number of dimensions in the tensor input does not "
-            "match the length of the desired ordering"
+            "permute(): "
+            "number of dimensions in the tensor input does not match the length of the desired ordering"
         )
-        raise RuntimeError(
-            explain(phrase, table(shape=input._shape, dims=tuple(dims)), "Name every dimension once.")
+        raise explained(
+            RuntimeError, phrase, table(shape=input._shape, dims=tuple(dims)), "Name every dimension once."
         )
     order = wrap_dims(dims, input.ndim)
     permuted = view_of(input, *_picked(input, order))
@@ -242,7 +244,7 @@ def t(input: Tensor) -> Tensor:
     """
     if len(input._shape) > 2:
         phrase = f"t() expects a tensor with <= 2 dimensions, but self is {input.ndim}D"
-        raise RuntimeError(explain(phrase, "Say which two to swap: x.transpose(-2, -1)."))
+        raise explained(RuntimeError, phrase, "Say which two to swap: x.transpose(-2, -1).")
     return record(
         view_of(input, input._shape[::-1], input._strides[::-1]), "TBackward0", (input, lambda grad: grad.t())
     )
@@ -315,11 +317,12 @@ def as_strided(
             [1, 2, 3],
             [2, 3, 4]])
     """
-    size, stride = checked_shape(as_ints(size, "size")), as_ints(stride, "stride")
+    size = checked_shape(as_ints(size, "size"))
+    stride = as_ints(stride, "stride")
     offset = input._offset if storage_offset is None else as_int(storage_offset, "storage_offset")
     if len(size) != len(stride):
-        raise RuntimeError(
-            explain("mismatch in length of strides and shape", table(size=size, stride=stride))
+        raise explained(
+            RuntimeError, "mismatch in length of strides and shape", table(size=size, stride=stride)
         )
     if not all(0 <= each < 2**59 for each in (offset, *stride)):
         raise RuntimeError(
@@ -328,9 +331,8 @@ def as_strided(
     cells = input._storage.nbytes() // input._dtype.itemsize
     if 0 not in size and offset + span(size, stride) > cells:
         raise RuntimeError(
-            f"setStorage: sizes {list(size)}, "
-            f"strides {list(stride)} and storage offset {offset} are out of bounds: "
-            f"they reach cell {offset + span(size, stride) - 1} of a storage that has {cells}."
+            f"setStorage: sizes {list(size)}, strides {list(stride)} and storage offset {offset} are out of "
+            f"bounds: they reach cell {offset + span(size, stride) - 1} of a storage that has {cells}."
         )
     return any_view(input, "AsStridedBackward0", size, stride, offset)
 
@@ -343,7 +345,9 @@ def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
     tensor([[0, 1, 2],
             [2, 3, 4]])
     """
-    dim, size, step = wrap_dim(dimension, self.ndim), as_int(size, "size"), as_int(step, "step")
+    dim = wrap_dim(dimension, self.ndim)
+    size = as_int(size, "size")
+    step = as_int(step, "step")
     length, stride = (self._shape[dim], self._strides[dim]) if self._shape else (1, 1)
     if not 0 <= size <= length:
         raise RuntimeError(f"maximum size for tensor at dimension {dim} is {length} but size is {size}")
@@ -351,10 +355,8 @@ def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
         raise RuntimeError(f"step is {step} but must be > 0, and not huge")
     shape, strides = self._shape, self._strides
     if shape:
-        shape, strides = (
-            replaced(shape, dim, (length - size) // step + 1),
-            replaced(strides, dim, stride * step),
-        )
+        shape = replaced(shape, dim, (length - size) // step + 1)
+        strides = replaced(strides, dim, stride * step)
     return any_view(self, "UnfoldBackward0", (*shape, size), (*strides, stride), self._offset)
 
 
@@ -365,7 +367,9 @@ def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Te
     >>> torch.arange(9).view(3, 3).diagonal()
     tensor([0, 4, 8])
     """
-    rows, columns, offset = wrap_dim(dim1, input.ndim), wrap_dim(dim2, input.ndim), as_int(offset, "offset")
+    rows = wrap_dim(dim1, input.ndim)
+    columns = wrap_dim(dim2, input.ndim)
+    offset = as_int(offset, "offset")
     if rows == columns:
         raise RuntimeError(f"diagonal dimensions cannot be identical {dim1}, {dim2}")
     down, across = max(-offset, 0), max(offset, 0)
@@ -387,7 +391,7 @@ def resize_(self: Tensor, size: Sequence[int]) -> Tensor:
     """
     shape = checked_shape(as_ints(size, "size"))
     if is_tracked(self):
-        raise RuntimeError(explain("cannot resize variables that require grad", "Use x.reshape(...)."))
+        raise explained(RuntimeError, "cannot resize variables that require grad", "Use x.reshape(...).")
     if shape != self._shape:
         resize(self, shape)
         self._writes[0] += 1

@@ -21,7 +21,7 @@ from tensorlab.autograd.graph import (
     set_history,
 )
 from tensorlab.autograd.modes import mode
-from tensorlab.core.errors import explain, not_a_tensor, table, warn
+from tensorlab.core.errors import explained, not_a_tensor, table, warn
 from tensorlab.core.promotion import can_cast
 from tensorlab.core.shapes import Shape, contiguous_strides, is_dense
 from tensorlab.core.tensor import Tensor, alias, assemble, common_device, repoint
@@ -40,25 +40,22 @@ def begin_write(target: Tensor, *sources: object, repeats_allowed: bool = False)
             and source._storage is target._storage
             and _partly_overlap(target, source)
         ):
-            raise RuntimeError(
-                explain(
-                    "unsupported operation: some elements of the input tensor "
-                    "and the written-to tensor refer to a "
-                    "single memory location.",
-                    "The write would change values before they were read. Read from a copy: other.clone().",
-                )
+            raise explained(
+                RuntimeError,
+                "unsupported operation: some elements of the input tensor and the written-to tensor refer "
+                "to a single memory location.",
+                "The write would change values before they were read. Read from a copy: other.clone().",
             )
     return recorded
 
 
 def _refuse_repeats(target: Tensor) -> None:
     if any(size > 1 and not stride for size, stride in zip(target._shape, target._strides, strict=True)):
-        raise RuntimeError(
-            explain(
-                OVERLAPPING_TARGET,
-                f"Its strides are {target._strides}: a stride of 0, as expand gives, repeats one cell. "
-                "Write to a copy: x.clone().",
-            )
+        raise explained(
+            RuntimeError,
+            OVERLAPPING_TARGET,
+            f"Its strides are {target._strides}: a stride of 0, as expand gives, repeats one cell. "
+            "Write to a copy: x.clone().",
         )
 
 
@@ -126,13 +123,12 @@ def in_place(definition: Callable[..., Tensor]) -> Callable[..., Tensor]:
             _copy(input) if recorded else input, *args, **kwargs
         )  # A derivative may save the copy.
         if result._shape != input._shape:
-            raise RuntimeError(
-                explain(
-                    f"output with shape {list(input._shape)} doesn't match the "
-                    f"broadcast shape {list(result._shape)}",
-                    "An in-place operation cannot change its tensor's shape. Make a new one: "
-                    "a = a + b, not a += b.",
-                )
+            raise explained(
+                RuntimeError,
+                f"output with shape {list(input._shape)} doesn't match the broadcast "
+                f"shape {list(result._shape)}",
+                "An in-place operation cannot change its tensor's shape. "
+                "Make a new one: a = a + b, not a += b.",
             )
         _store(input, result)
         node = result._grad_fn
@@ -184,29 +180,29 @@ def _reordered_unnoticeably(before: Tensor, after: Tensor) -> bool:
 
 def _store(target: Tensor, result: Tensor) -> None:
     if result._dtype is not target._dtype and not can_cast(result._dtype, target._dtype):
-        raise RuntimeError(
-            explain(
-                f"result type {result._dtype._label} can't be cast to the "
-                f"desired output type {target._dtype._label}",
-                table(result=result._dtype, destination=target._dtype),
-                "A write cannot change a tensor's dtype. Make a new tensor: a = a / b, not a /= b. "
-                "Or cast first.",
-            )
+        raise explained(
+            RuntimeError,
+            f"result type {result._dtype._label} can't be cast to the desired output "
+            f"type {target._dtype._label}",
+            table(result=result._dtype, destination=target._dtype),
+            "A write cannot change a tensor's dtype. Make a new tensor: a = a / b, not a /= b. "
+            "Or cast first.",
         )
     common_device(target, result)._backend.assign(target._array, result._array)
 
 
 def into(out: Any, definition: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     """Compute the result as usual, then write it into `out`, which is resized to fit."""
-    name, outs = definition.__name__, out if isinstance(out, tuple | list) else (out,)
+    name = definition.__name__
+    outs = out if isinstance(out, tuple | list) else (out,)
     for each in outs:
         if not isinstance(each, Tensor):
             raise not_a_tensor(name, "out", each)
     sources = list(_flattened([*args, *kwargs.values()]))
     if mode.recording and any(map(is_tracked, [*outs, *sources])):
         raise RuntimeError(
-            f"{name}(): functions with out=... arguments don't support automatic differentiation, "
-            "but one of the arguments requires grad."
+            f"{name}(): functions with out=... "
+            "arguments don't support automatic differentiation, but one of the arguments requires grad."
         )
     result = definition(*args, **kwargs)
     results = result if isinstance(result, tuple) else (result,)
@@ -237,11 +233,12 @@ def _flattened(values: Iterable[Any]) -> Iterable[Any]:
 
 def resize(tensor: Tensor, shape: Shape) -> None:
     """Read the storage row by row in this shape, lengthening the storage if it is too short."""
-    storage, needed = tensor._storage, (tensor._offset + math.prod(shape)) * tensor._dtype.itemsize
+    storage = tensor._storage
+    needed = (tensor._offset + math.prod(shape)) * tensor._dtype.itemsize
     if 0 not in shape and needed > storage.nbytes():
         if not storage._resizable:
-            raise RuntimeError(
-                explain("Trying to resize storage that is not resizable", "NumPy shares its memory.")
+            raise explained(
+                RuntimeError, "Trying to resize storage that is not resizable", "NumPy shares its memory."
             )
         old = storage._elements()
         storage._memory = tensor._backend.xp.zeros(needed, old.dtype)

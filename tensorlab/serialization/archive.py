@@ -8,7 +8,7 @@ from typing import IO
 
 import numpy as np
 
-from tensorlab.core.errors import explain
+from tensorlab.core.errors import explained
 
 OLD_FORMAT_MARK = b"\x8a\nl\xfc\x9cF\xf9 j\xa8P\x19"
 MOST_EXPANSION = 100  # A .pt file is not compressed, but one that was zipped again may be.
@@ -25,13 +25,13 @@ class Archive:
         file.seek(start)
         if not head:
             advice = "If it is a buffer that was just written to, rewind it first: buffer.seek(0)."
-            raise EOFError(explain(f"Ran out of input: there is nothing to read in {label}.", advice))
+            raise explained(EOFError, f"Ran out of input: there is nothing to read in {label}.", advice)
         if OLD_FORMAT_MARK in head:
             advice = "Load it in PyTorch and save it again, without _use_new_zipfile_serialization=False."
-            raise RuntimeError(
-                explain(
-                    f"{label} is in the format of PyTorch before 1.6, which tensorlab cannot read.", advice
-                )
+            raise explained(
+                RuntimeError,
+                f"{label} is in the format of PyTorch before 1.6, which tensorlab cannot read.",
+                advice,
             )
         if not head.startswith(b"PK\x03\x04"):
             raise pickle.UnpicklingError(
@@ -49,10 +49,10 @@ class Archive:
             raise RuntimeError(f"{label} is a zip archive, but not one from torch.save.")
 
     def damaged(self, how: str) -> RuntimeError:
-        return RuntimeError(
-            explain(
-                f"{self.label} is damaged: {how}.", "It may have been cut short. Save or download it again."
-            )
+        return explained(
+            RuntimeError,
+            f"{self.label} is damaged: {how}.",
+            "It may have been cut short. Save or download it again.",
         )
 
     def __contains__(self, name: str) -> bool:

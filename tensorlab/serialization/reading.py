@@ -11,7 +11,7 @@ from typing import IO, Any, TypeAlias
 from tensorlab.backends.cuda import why_unavailable
 from tensorlab.core import dtypes
 from tensorlab.core.devices import CPU, DeviceLike, device, usable
-from tensorlab.core.errors import explain, type_name
+from tensorlab.core.errors import explained, type_name
 from tensorlab.core.storage import TypedStorage, UntypedStorage, storage_of
 from tensorlab.serialization.archive import Archive
 from tensorlab.serialization.unpickling import Refused, Unpickler
@@ -43,15 +43,15 @@ def load(
         with open(f, "rb") as file:
             return _read(Archive(file, repr(os.fspath(f))), map_location, weights_only is not False)
     if isinstance(f, io.TextIOBase):
-        raise TypeError(
-            explain(
-                "a bytes-like object is required, not 'str'", "Open the file with 'rb', or give its path."
-            )
+        raise explained(
+            TypeError,
+            "a bytes-like object is required, not 'str'",
+            "Open the file with 'rb', or give its path.",
         )
     if not hasattr(f, "seek"):
         raise AttributeError(
-            f"'{type_name(f)}' object has no attribute 'seek'. Give a path, "
-            "a binary file or io.BytesIO(data)."
+            f"'{type_name(f)}' object has no attribute 'seek'. "
+            "Give a path, a binary file or io.BytesIO(data)."
         )
     return _read(Archive(f, "the file"), map_location, weights_only is not False)
 
@@ -99,14 +99,13 @@ def _placed(storage: UntypedStorage, location: str, map_location: MapLocation) -
         target = map_location.get(location, location) if isinstance(map_location, Mapping) else map_location
     if device(target).type == "cuda" and why_unavailable():
         phrase = "Attempting to deserialize object on a CUDA device but torch.cuda.is_available() is False."
-        raise RuntimeError(
-            explain(phrase, "Bring the tensors to the CPU: torch.load(file, map_location='cpu').")
+        raise explained(
+            RuntimeError, phrase, "Bring the tensors to the CPU: torch.load(file, map_location='cpu')."
         )
     if device(target).type not in ("cpu", "cuda") or (device(target).type == "cuda" and device(target).index):
-        raise RuntimeError(
-            explain(
-                f"Attempting to deserialize object on {target}, which is not here.",
-                "Pass map_location='cpu'.",
-            )
+        raise explained(
+            RuntimeError,
+            f"Attempting to deserialize object on {target}, which is not here.",
+            "Pass map_location='cpu'.",
         )
     return storage.to(device=usable(target))

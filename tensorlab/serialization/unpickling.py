@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 from tensorlab.core import dtypes, layouts
 from tensorlab.core.devices import device
-from tensorlab.core.errors import explain
+from tensorlab.core.errors import explained
 from tensorlab.core.shapes import Size, as_ints
 from tensorlab.core.storage import TypedStorage
 from tensorlab.core.tensor import Tensor, assemble
@@ -120,16 +120,21 @@ class Unpickler(pickle._Unpickler):  # The pure-Python one: the fast one allocat
         if module.partition(".")[0] == "torch":
             advice = "Save tensors of the dtypes that tensorlab has, and a model as model.state_dict()."
             raise Refused(
-                pickle.UnpicklingError(explain(f"The file needs {full_name}, which tensorlab lacks.", advice))
+                explained(
+                    pickle.UnpicklingError, f"The file needs {full_name}, which tensorlab lacks.", advice
+                )
             )
         if self._weights_only:
             advice = (
-                "Loading it could run any code. Save tensors, numbers and text, in lists and dicts, such as "
-                "model.state_dict().\nIf you trust the file, use torch.load(file, weights_only=False)."
+                "Loading it could run any code. "
+                "Save tensors, numbers and text, in lists and dicts, such as model.state_dict().\n"
+                "If you trust the file, use torch.load(file, weights_only=False)."
             )
             raise Refused(
-                pickle.UnpicklingError(
-                    explain(f"Weights only load failed: the file asks for {full_name}.", advice)
+                explained(
+                    pickle.UnpicklingError,
+                    f"Weights only load failed: the file asks for {full_name}.",
+                    advice,
                 )
             )
         return super().find_class(module, name)

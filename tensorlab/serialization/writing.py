@@ -12,7 +12,7 @@ from typing import IO, Any, NamedTuple
 
 from tensorlab.core import dtypes, layouts
 from tensorlab.core.devices import device
-from tensorlab.core.errors import explain, type_name
+from tensorlab.core.errors import explained, type_name
 from tensorlab.core.shapes import Size
 from tensorlab.core.storage import TypedStorage, UntypedStorage
 from tensorlab.core.tensor import Tensor
@@ -118,15 +118,15 @@ def save(
     if isinstance(f, str | os.PathLike):
         _replace(os.path.realpath(f), obj, pickle_protocol)
     elif isinstance(f, io.TextIOBase):
-        raise TypeError(
-            explain("write() argument must be str, not bytes", "Open the file with 'wb', not 'w'.")
+        raise explained(
+            TypeError, "write() argument must be str, not bytes", "Open the file with 'wb', not 'w'."
         )
     elif not hasattr(f, "write"):
         phrase = (
-            "expected 'f' to be string, path, or a file-like object with a 'write' attribute, "
-            f"not {type_name(f)}"
+            "expected 'f' to be string, path, "
+            f"or a file-like object with a 'write' attribute, not {type_name(f)}"
         )
-        raise AttributeError(explain(phrase, "The object comes first: torch.save(x, 'x.pt')."))
+        raise explained(AttributeError, phrase, "The object comes first: torch.save(x, 'x.pt').")
     else:
         _write(f, obj, pickle_protocol)
 
