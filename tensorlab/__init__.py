@@ -9,7 +9,7 @@ This file only lists the public names. `__init__.pyi` gives their signatures to 
 from math import inf, nan, pi
 
 from tensorlab._version import __version__
-from tensorlab.core.missing import explain_missing_names as _explain_missing_names
+from tensorlab.core.missing import make_public as _make_public
 from tensorlab.core.devices import device, get_default_device, set_default_device
 from tensorlab.core.dtypes import (
     bfloat16, bool, dtype, finfo, float16, float32, float64, get_default_dtype, iinfo, int8, int16, int32,
@@ -88,4 +88,5 @@ from tensorlab import autograd, backends, cuda, linalg, nn, optim, return_types,
 newaxis = None
 
 __all__ = [name for name in dir() if name[0] != "_" and name not in ("core", "ops", "serialization")]
-__getattr__ = _explain_missing_names(__name__)
+_make_public(__name__)
+_make_public(backends.__name__)  # It cannot ask for itself: backends import nothing from above.

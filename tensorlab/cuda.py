@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from tensorlab.backends import cuda as _cuda
 from tensorlab.core import dtypes
-from tensorlab.core.devices import DeviceLike, usable
+from tensorlab.core.devices import DeviceLike, gpu_named, usable
 from tensorlab.core.errors import OutOfMemoryError
-from tensorlab.core.missing import explain_missing_names
-from tensorlab.core.storage import gpu_named
+from tensorlab.core.missing import make_public
 from tensorlab.ops.generators import gpu_generator
 from tensorlab.ops.legacy import tensor_type
 
@@ -35,7 +34,7 @@ __all__ = [
     "reset_peak_memory_stats",
     "synchronize",
 ]
-__getattr__ = explain_missing_names(__name__)
+make_public(__name__)
 
 (
     BoolTensor,

@@ -10,12 +10,12 @@ from typing import Any
 
 from tensorlab.autograd.modes import no_grad
 from tensorlab.core.errors import explained, type_name
-from tensorlab.core.missing import explain_missing_names
+from tensorlab.core.missing import make_public
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.creation import tensor, zeros_like
 
 __all__ = ["SGD", "Adam", "Optimizer"]
-__getattr__ = explain_missing_names(__name__)
+make_public(__name__)
 
 
 class Optimizer:

@@ -7,11 +7,11 @@
 
 from __future__ import annotations
 
-from tensorlab.core.missing import explain_missing_names
+from tensorlab.core.missing import make_public
 from tensorlab.core.tensor import Tensor
 
 __all__ = ["kthvalue", "max", "median", "min", "mode", "sort", "topk"]
-__getattr__ = explain_missing_names(__name__)
+make_public(__name__)
 
 
 class ValuesAndIndices(tuple[Tensor, Tensor]):

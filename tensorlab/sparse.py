@@ -1,7 +1,7 @@
 """Operations on sparse tensors."""
 
-from tensorlab.core.missing import explain_missing_names
+from tensorlab.core.missing import make_public
 from tensorlab.ops.sparse import mm
 
 __all__ = ["mm"]
-__getattr__ = explain_missing_names(__name__)
+make_public(__name__)

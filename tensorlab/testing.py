@@ -7,13 +7,13 @@ from typing import Any
 
 from tensorlab.core import dtypes
 from tensorlab.core.errors import explained
-from tensorlab.core.missing import explain_missing_names
+from tensorlab.core.missing import make_public
 from tensorlab.core.promotion import promote_types
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.interop import as_tensor
 
 __all__ = ["assert_close"]
-__getattr__ = explain_missing_names(__name__)
+make_public(__name__)
 
 TOLERANCES = {
     dtypes.float16: (1e-3, 1e-5),

@@ -8,14 +8,17 @@ from functools import reduce
 from pathlib import Path
 
 LIST = Path(__file__).resolve().parents[1] / "tensorlab" / "core" / "pytorch_names.txt"
-MODULES = ("autograd", "cuda", "linalg", "nn", "nn.functional", "optim", "return_types", "sparse", "testing")
+OWNERS = (
+    *("autograd", "backends", "cuda", "linalg", "nn", "nn.functional", "optim", "return_types", "sparse"),
+    *("testing", "nn.Module", "nn.Sequential", "optim.Optimizer"),
+)
 
 
 def main() -> None:
     import torch
 
     owners = {"torch": torch, "Tensor": torch.Tensor}
-    owners |= {f"torch.{path}": reduce(getattr, path.split("."), torch) for path in MODULES}
+    owners |= {f"torch.{path}": reduce(getattr, path.split("."), torch) for path in OWNERS}
     sections = [
         f"{title}:\n" + textwrap.fill(" ".join(name for name in dir(owner) if name[0] != "_"), 110)
         for title, owner in owners.items()

@@ -4,7 +4,7 @@ from tensorlab.autograd.checking import gradcheck
 from tensorlab.autograd.engine import backward, grad
 from tensorlab.autograd.function import Function
 from tensorlab.autograd.variable import Variable
-from tensorlab.core.missing import explain_missing_names
+from tensorlab.core.missing import make_public
 
 __all__ = ["Function", "Variable", "backward", "grad", "gradcheck"]
-__getattr__ = explain_missing_names(__name__)
+make_public(__name__)

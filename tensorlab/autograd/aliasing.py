@@ -12,10 +12,11 @@ from typing import NamedTuple
 from tensorlab.autograd.graph import Derivative, attach, edge_to, is_tracked, set_history
 from tensorlab.autograd.modes import mode
 from tensorlab.backends.plain import Array
+from tensorlab.core.arrays import alias, assemble, from_array
 from tensorlab.core.dtypes import int64
 from tensorlab.core.errors import explained
 from tensorlab.core.shapes import Shape, may_overlap, span
-from tensorlab.core.tensor import Tensor, alias, assemble, own
+from tensorlab.core.tensor import Tensor
 
 OVERLAPPING_TARGET = (
     "unsupported operation: "
@@ -39,10 +40,9 @@ def view_of(
     input: Tensor, shape: Shape, strides: Shape, offset: int | None = None, array: Array = None
 ) -> Tensor:
     """Another way of reading the storage of `input`. The two count their writes together."""
-    view = assemble(
-        input._storage, input._dtype, shape, strides, input._offset if offset is None else offset, array
-    )
-    base = input._base
+    offset = input._offset if offset is None else offset
+    view = assemble(input._storage, input._dtype, shape, strides, offset, array)
+    base = input._base  # A view of a view has the same base, unless the first was made a tracked leaf.
     view._base = input if base is None or (input._requires_grad and input._grad_fn is None) else base
     view._writes = writes = input._writes
     view._history_version = writes[0]
@@ -90,7 +90,7 @@ def _summed_into_cells(values: Tensor, where: Geometry, size: int) -> Tensor:
     if not may_overlap(where.shape, where.strides):
         where.read(cells).copy_(values)
         return cells
-    positions = where.read(own(values._backend.xp.arange(size), int64, values._device))
+    positions = where.read(from_array(values._backend.xp.arange(size), int64, values._device))
     return cells.index_add(0, positions.flatten(), values.flatten())
 
 
@@ -109,16 +109,11 @@ def require_writable(target: Tensor, changes_values: bool = True) -> None:
             "To update a parameter, write inside `with torch.no_grad():`. "
             "To compute with it, write to x.clone().",
         )
-    if (
-        changes_values
-        and base is not None
-        and any(may_overlap(each._shape, each._strides) for each in (base, target))
-    ):
-        raise explained(
-            RuntimeError,
-            OVERLAPPING_TARGET,
-            "The gradient of such a write is not defined. Write to a copy: x.clone().",
-        )
+    if base is None or not changes_values:
+        return
+    if may_overlap(base._shape, base._strides) or may_overlap(target._shape, target._strides):
+        advice = "The gradient of such a write is not defined. Write to a copy: x.clone()."
+        raise explained(RuntimeError, OVERLAPPING_TARGET, advice)
 
 
 def _banned(view: Tensor, event: str) -> RuntimeError:

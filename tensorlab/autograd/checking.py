@@ -52,7 +52,7 @@ def gradcheck(
                 "expect a failure."
             )
         for output_number, output in enumerate(outputs()):
-            measured = _measured_slopes(lambda n=output_number: outputs()[n], input, output.numel(), eps)  # type: ignore[misc]
+            measured = _measured_slopes(outputs, output_number, input, eps)
             derived = _derived_slopes(output, input)
             if not np.allclose(derived, measured, rtol=rtol, atol=atol):
                 if not raise_exception:
@@ -66,18 +66,22 @@ def _flat(tensor: Tensor) -> np.ndarray:
     return np.array(tensor.detach().flatten().tolist(), dtype=np.float64)
 
 
-def _measured_slopes(compute: Callable[[], Tensor], input: Tensor, count: int, eps: float) -> np.ndarray:
-    """One row for each input element, one column for each output element."""
-    slopes, values = np.zeros((input.numel(), count)), input.data
+def _measured_slopes(
+    outputs: Callable[[], list[Tensor]], number: int, input: Tensor, eps: float
+) -> np.ndarray:
+    """One row for each element of the input, and one column for each element of that output."""
+    slopes = np.zeros((input.numel(), outputs()[number].numel()))
+    values = input.data
     for row, position in enumerate(np.ndindex(input._shape)):
         original = values[position].item()
         try:
             values[position] = original + eps
-            above = _flat(compute())
+            above = _flat(outputs()[number])
             values[position] = original - eps
-            slopes[row] = (above - _flat(compute())) / (2 * eps)
+            below = _flat(outputs()[number])
         finally:
             values[position] = original
+        slopes[row] = (above - below) / (2 * eps)
     return slopes
 
 

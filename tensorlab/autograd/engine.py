@@ -6,14 +6,14 @@ import heapq
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from tensorlab.autograd.graph import AccumulateGrad, Edge, Node, accumulate, edge_to
+from tensorlab.autograd.graph import NO_EDGE, AccumulateGrad, Edge, Node, accumulate, edge_to
 from tensorlab.autograd.modes import GradMode
 from tensorlab.core.errors import explained, not_a_tensor, table
 from tensorlab.core.tensor import Tensor
 
 
 def propagate(
-    seeds: Sequence[tuple[Edge, Tensor]], keep: bool, targets: set[Edge] | None
+    seeds: Sequence[tuple[Edge, Tensor]], retain_graph: bool, targets: set[Edge] | None
 ) -> dict[Edge, Tensor]:
     """Send gradients down the graph: into the leaves' `.grad`, or else as far as `targets`, to be returned.
 
@@ -41,14 +41,14 @@ def propagate(
         node = heapq.heappop(newest_first)[1]
         grads = [_after_hooks(node, number, grad) for number, grad in enumerate(arrived.pop(node))]
         if targets is not None:
-            found |= {
-                (node, n): grad for n, grad in enumerate(grads) if grad is not None and (node, n) in targets
-            }
+            for output_nr, grad in enumerate(grads):
+                if grad is not None and (node, output_nr) in targets:
+                    found[node, output_nr] = grad
         wanted = [edge[0] is not None and (useful is None or edge in useful) for edge in node.next_functions]
         if targets is None or any(wanted):
             for edge, grad in zip(node.next_functions, node._backward(grads, wanted), strict=True):
                 send(edge, grad, node)
-            if not keep:
+            if not retain_graph:
                 node._release()
     return found
 
@@ -78,7 +78,8 @@ def _after_hooks(node: Node, output_nr: int, grad: Tensor | None) -> Tensor | No
             if (changed._shape, changed._dtype) != (grad._shape, grad._dtype):
                 raise RuntimeError("hook has changed the size or the type of value: it must keep both")
             grad = changed
-    if node._retained and output_nr in node._retained and (tensor := node._retained[output_nr]()) is not None:
+    retained = node._retained.get(output_nr) if node._retained else None
+    if retained and (tensor := retained()) is not None:
         accumulate(tensor, grad)
     return grad
 
@@ -110,29 +111,34 @@ def _seeds(outputs: Any, grads: Any) -> list[tuple[Edge, Tensor]]:
         raise RuntimeError(f"got {len(outputs)} tensors and {len(grads)} gradients")
     seeds = []
     for number, (output, grad) in enumerate(zip(outputs, grads, strict=True)):
-        if not isinstance(output, Tensor) or not isinstance(grad, Tensor | None):
-            raise not_a_tensor("backward", "gradient", grad if isinstance(output, Tensor) else output)
-        edge = edge_to(output)
-        if edge[0] is None:
-            raise explained(
-                RuntimeError,
-                f"element {number} of tensors does not require grad and does not have a grad_fn",
-                "Nothing was recorded. Call x.requires_grad_() on an input before computing with it, "
-                "and look for no_grad, detach(), item() or an integer result on the way.",
-            )
-        if grad is None and output.numel() != 1:
-            raise explained(
-                RuntimeError,
-                "grad can be implicitly created only for scalar outputs",
-                f"This result has shape {list(output._shape)}, and a gradient is the slope of one number.\n"
-                "Reduce it first: y.sum().backward(). "
-                "Or weight its elements: y.backward(torch.ones_like(y)).",
-            )
-        if grad is not None and grad._shape != output._shape:
-            shapes = table(output=output._shape, gradient=grad._shape)
-            raise explained(RuntimeError, "Mismatch in shape: a gradient has the shape of its output", shapes)
-        seeds.append((edge, output.new_ones(output._shape) if grad is None else grad))
+        _check_seed(number, output, grad)
+        seeds.append((edge_to(output), output.new_ones(output._shape) if grad is None else grad))
     return seeds
+
+
+def _check_seed(number: int, output: Any, grad: Any) -> None:
+    if not isinstance(output, Tensor):
+        raise not_a_tensor("backward", "tensors", output)
+    if not isinstance(grad, Tensor | None):
+        raise not_a_tensor("backward", "gradient", grad)
+    if edge_to(output) is NO_EDGE:
+        raise explained(
+            RuntimeError,
+            f"element {number} of tensors does not require grad and does not have a grad_fn",
+            "Nothing was recorded. Call x.requires_grad_() on an input before computing with it, "
+            "and look for no_grad, detach(), item() or an integer result on the way.",
+        )
+    if grad is None and output.numel() != 1:
+        raise explained(
+            RuntimeError,
+            "grad can be implicitly created only for scalar outputs",
+            f"This result has shape {list(output._shape)}, and a gradient is the slope of one number.\n"
+            "Reduce it first: y.sum().backward(). "
+            "Or weight its elements: y.backward(torch.ones_like(y)).",
+        )
+    if grad is not None and grad._shape != output._shape:
+        shapes = table(output=output._shape, gradient=grad._shape)
+        raise explained(RuntimeError, "Mismatch in shape: a gradient has the shape of its output", shapes)
 
 
 def _target_edges(inputs: Sequence[Tensor]) -> list[Edge]:

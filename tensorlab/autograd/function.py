@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tensorlab.autograd.aliasing import FROM_CUSTOM_FUNCTION
-from tensorlab.autograd.graph import Gradients, Node, edge_to, is_tracked, named, set_history
+from tensorlab.autograd.graph import Gradients, Node, edge_to, is_tracked, node_class, set_history
 from tensorlab.autograd.modes import GradMode, mode
 from tensorlab.autograd.saved import SavedTensor, already_freed
 from tensorlab.core.errors import not_a_tensor
@@ -115,13 +115,13 @@ class Function:
 
     @classmethod
     def apply(cls, *args: Any) -> Any:
-        if cls.forward is None or (cls.backward is None and mode.recording and any(map(is_tracked, args))):
+        recording = mode.recording and any(map(is_tracked, args))
+        if cls.forward is None or (recording and cls.backward is None):
             raise NotImplementedError(
                 f"You must implement the forward and backward functions of {cls.__name__}."
             )
-        recording = mode.recording and any(map(is_tracked, args))
         versions = [(arg, arg._writes[0]) for arg in args if isinstance(arg, Tensor)]
-        ctx = named(FunctionCtx, f"{cls.__name__}Backward")(cls, args)
+        ctx = node_class(FunctionCtx, f"{cls.__name__}Backward")(cls, args)
         with GradMode(False):
             returned = cls.forward(*args) if cls.setup_context else cls.forward(ctx, *args)
             if cls.setup_context:

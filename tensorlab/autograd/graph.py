@@ -15,6 +15,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from tensorlab.autograd.modes import mode
 from tensorlab.autograd.saved import SavedTensor, already_freed
+from tensorlab.core.arrays import blank_like
 from tensorlab.core.tensor import Tensor
 
 Derivative: TypeAlias = Callable[..., Tensor | None]
@@ -95,10 +96,11 @@ class PiecesNode(Node):
 
     def _backward(self, grads: Gradients, wanted: Sequence[bool]) -> Gradients:
         some = next(grad for grad in grads if grad is not None)
-        shapes = [shape for shape, _, _ in self._outputs]
-        return [
-            self.join([some.new_zeros(s) if g is None else g for g, s in zip(grads, shapes, strict=True)])
+        filled = [
+            some.new_zeros(shape) if grad is None else grad  # A piece that was never used has no gradient.
+            for grad, (shape, _, _) in zip(grads, self._outputs, strict=True)
         ]
+        return [self.join(filled)]
 
 
 class AccumulateGrad(Node):
@@ -123,7 +125,7 @@ class AccumulateGrad(Node):
 def accumulate(tensor: Tensor, grad: Tensor) -> None:
     if tensor._grad is None:
         # A copy, because other tensors may have been handed the very same gradient.
-        tensor._grad = grad.clone() if mode.recording else tensor._blank().copy_(grad)
+        tensor._grad = grad.clone() if mode.recording else blank_like(tensor).copy_(grad)
     elif mode.recording:
         tensor._grad = tensor._grad + grad
     else:
@@ -146,7 +148,8 @@ def edge_to(value: object) -> Edge:
         return node, value._output_nr
     if not value._requires_grad:
         return NO_EDGE
-    if (known := value._accumulator) is None or (accumulator := known()) is None:
+    accumulator = value._accumulator() if value._accumulator else None
+    if accumulator is None:
         accumulator = AccumulateGrad((), [(value._shape, value._dtype, value._device)])
         accumulator.variable = value
         value._accumulator = weakref.ref(accumulator)  # Weak, or leaf and node would keep each other alive.
@@ -160,7 +163,7 @@ def needs(derivative: Derivative) -> tuple[str, ...]:
 
 
 @cache
-def named(base: type[NodeType], name: str) -> type[NodeType]:
+def node_class(base: type[NodeType], name: str) -> type[NodeType]:
     """Each operation has a node class of its own name, such as MulBackward0."""
     return type(name, (base,), {"__slots__": ()})
 
@@ -193,7 +196,8 @@ def attach(
             for needed in needs(derivative):
                 if needed not in options:
                     saved[needed] = SavedTensor(result, 0) if needed == "output" else _packed(values[needed])
-    node = named(OperationNode, name)(tuple(edges), [(result._shape, result._dtype, result._device)])
+    outputs = [(result._shape, result._dtype, result._device)]
+    node = node_class(OperationNode, name)(tuple(edges), outputs)
     node._derivatives, node._saved, node._options = derivatives, saved, options
     result._grad_fn, result._requires_grad = node, True
 
@@ -207,8 +211,10 @@ def _packed(value: Any) -> Any:
 def record_pieces(
     pieces: Sequence[Tensor], name: str, input: Tensor, join: Callable[[list[Tensor]], Tensor]
 ) -> None:
+    """Give several results one node, if their input is tracked."""
     if mode.recording and is_tracked(input):
-        node = named(PiecesNode, name)((edge_to(input),), [(x._shape, x._dtype, x._device) for x in pieces])
+        outputs = [(piece._shape, piece._dtype, piece._device) for piece in pieces]
+        node = node_class(PiecesNode, name)((edge_to(input),), outputs)
         node.join = join
         for number, piece in enumerate(pieces):
             set_history(piece, (node, number))

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tensorlab.autograd.modes import mode
+from tensorlab.core.arrays import alias
 from tensorlab.core.errors import explained
-from tensorlab.core.tensor import Tensor, alias
+from tensorlab.core.tensor import Tensor
 
 if TYPE_CHECKING:
     from tensorlab.autograd.graph import Node

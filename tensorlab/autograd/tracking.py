@@ -5,8 +5,9 @@ from __future__ import annotations
 from tensorlab.autograd import engine
 from tensorlab.autograd.aliasing import refresh_history
 from tensorlab.autograd.graph import Hook, Node, is_tracked, set_history
+from tensorlab.core.arrays import alias, repoint
 from tensorlab.core.errors import explained, not_a_tensor, table, type_name, warn
-from tensorlab.core.tensor import Tensor, alias, repoint
+from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import attribute, method, operation, plain_method
 
 

@@ -33,10 +33,8 @@ class device:
         if isinstance(type, device):
             type = str(type)
         elif isinstance(type, int):
-            if type >= 0 and (reason := cuda.why_unavailable()):
-                raise explained(
-                    RuntimeError, "Cannot access accelerator device when none is available.", reason
-                )
+            if type >= 0:
+                require_accelerator()
             index = type
             type = "cuda"
         elif not isinstance(type, str):
@@ -142,3 +140,16 @@ def mixed_devices(first: device, second: device) -> RuntimeError:
         f"but found at least two devices, {first} and {second}!",
         "An operation runs where its operands are, and never moves them for you. Move one: b.to(a.device).",
     )
+
+
+def gpu_named(request: DeviceLike | None) -> device:
+    """Read the argument of `.cuda()`."""
+    named = device("cuda", request) if request is None or isinstance(request, int) else device(request)
+    if named.type != "cuda":
+        raise RuntimeError(f"Invalid device, must be cuda device, not {named}")
+    return named
+
+
+def require_accelerator() -> None:
+    if reason := cuda.why_unavailable():
+        raise explained(RuntimeError, "Cannot access accelerator device when none is available.", reason)

@@ -40,7 +40,8 @@ class dtype:
     is_complex = False
 
     def __init__(self, name: str, label: str, kind: Kind, working: dtype | None = None) -> None:
-        self._name, self._label, self._kind = name, label, kind
+        self._name, self._kind = name, kind
+        self._label = label  # Its older name, which errors use.
         self._numpy = np.dtype(ml_dtypes.bfloat16 if name == "bfloat16" else name)
         self._working: dtype = working or self  # Narrow floats are stored narrow, but computed in float32.
         self.itemsize = self._numpy.itemsize

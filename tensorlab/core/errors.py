@@ -11,6 +11,7 @@ from typing import TypeVar
 
 Error = TypeVar("Error", bound=Exception)
 LIBRARY_FOLDER = os.path.dirname(os.path.dirname(__file__))
+PICK_FROM_PAIR = "That holds two tensors. Pick one with .values or .indices."
 
 
 class AcceleratorError(RuntimeError):
@@ -56,7 +57,7 @@ def not_a_tensor(function: str, argument: str, value: object) -> TypeError:
             "or restart and import only one."
         )
     elif isinstance(value, tuple) and hasattr(value, "values"):
-        advice = "That holds two tensors. Pick one with .values or .indices."
+        advice = PICK_FROM_PAIR
     elif found in ("list", "tuple", "int", "float", "bool", "range") or found.startswith("numpy."):
         advice = f"Make it a tensor first: torch.tensor({argument})."
     else:

@@ -135,8 +135,6 @@ class TensorMethods:
         """`input / other`. The result is always a float."""
     def __xor__(self, other: Tensor | builtins.float) -> Tensor:
         """`input ^ other`: for masks, where exactly one holds. Integers combine bit by bit."""
-    def _blank(self, dtype: dtypes.dtype | None = None, place: devices.device | None = None) -> Tensor:
-        """An uninitialised tensor of this shape, with its dimensions in the same order in memory."""
     @property
     def _version(self) -> builtins.int: ...
     def abs(self) -> Tensor:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 from typing import NoReturn
 
@@ -18,30 +18,33 @@ def _pytorch_names() -> dict[str, set[str]]:
     return {owner.rstrip(":"): set(names) for owner, *names in sections}
 
 
-def missing_attribute(owner: str, name: str, offered: Iterable[str]) -> AttributeError:
-    """`owner` is spelt as in PyTorch: 'torch.nn', or 'Tensor'."""
-    subject = "'Tensor' object" if owner == "Tensor" else f"module '{owner.replace('torch', 'tensorlab')}'"
-    phrase = f"{subject} has no attribute '{name}'"
-    if name.startswith("_"):
-        return AttributeError(phrase)
+def missing_attribute(subject: str, owner: str, name: str, offered: Iterable[str]) -> AttributeError:
+    """`owner` is what PyTorch calls the subject: 'torch.nn', or 'Tensor'."""
+    advice = "" if name.startswith("_") else _advice(owner, name, offered)
+    return explained(AttributeError, f"{subject} has no attribute '{name}'", advice)
+
+
+def _advice(owner: str, name: str, offered: Iterable[str]) -> str:
     known = _pytorch_names()
     if name in known.get(owner, ()):
         lacking = f"PyTorch has {owner}.{name}, but tensorlab, a small part of PyTorch, does not."
-        return explained(AttributeError, phrase, f"{lacking} {nearest(name, offered)}".strip())
+        return f"{lacking} {nearest(name, offered)}".strip()
     if owner == "torch" and name in known["Tensor"]:
-        return explained(AttributeError, phrase, f"It belongs to a tensor, in PyTorch too: write x.{name}.")
+        return f"It belongs to a tensor, in PyTorch too: write x.{name}."
     if owner == "Tensor" and name in ("astype", "copy"):
-        return explained(
-            AttributeError, phrase, "That is NumPy's name. Use x.to(dtype) to cast and x.clone() to copy."
-        )
-    return explained(AttributeError, phrase, nearest(name, offered))
+        return "That is NumPy's name. Use x.to(dtype) to cast and x.clone() to copy."
+    return nearest(name, offered)
 
 
-def explain_missing_names(module_name: str) -> Callable[[str], NoReturn]:
-    """A module's `__getattr__`, which Python calls when a name is not found."""
+def make_public(module_name: str) -> None:
+    """Have tab completion offer only the module's `__all__`, and have a name that it lacks explained."""
+    module = sys.modules[module_name]
+    owner = module_name.replace("tensorlab", "torch")
+
+    def __dir__() -> list[str]:
+        return [name for name in vars(module) if name in module.__all__ or name.startswith("__")]
 
     def __getattr__(name: str) -> NoReturn:
-        owner = module_name.replace("tensorlab", "torch")
-        raise missing_attribute(owner, name, sys.modules[module_name].__all__)
+        raise missing_attribute(f"module '{module_name}'", owner, name, module.__all__)
 
-    return __getattr__
+    vars(module).update(__dir__=__dir__, __getattr__=__getattr__)

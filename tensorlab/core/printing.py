@@ -91,7 +91,8 @@ def elements_text(tensor: Tensor, indent: int) -> str:
     cut = [summarised and size > 2 * edge for size in tensor._shape]
     if any(cut):
         kept = [
-            np.r_[:edge, n - edge : n] if c else np.arange(n) for n, c in zip(tensor._shape, cut, strict=True)
+            np.r_[:edge, size - edge : size] if is_cut else np.arange(size)
+            for size, is_cut in zip(tensor._shape, cut, strict=True)
         ]
         array = array[tuple(tensor._backend.from_host(positions) for positions in np.ix_(*kept))]
     floats = tensor._dtype.is_floating_point
@@ -139,11 +140,11 @@ def with_notes(text: str, notes: list[str], new_line: bool = False) -> str:
     used = len(text) - text.rfind("\n") + 1
     for note in notes:
         if new_line or used + len(note) + 2 > options.linewidth:
-            text = f"{text},\n{' ' * len(PREFIX)}{note}"
-            used = len(PREFIX) + len(note)
-            new_line = False
+            text += f",\n{' ' * len(PREFIX)}{note}"
+            used, new_line = len(PREFIX) + len(note), False
         else:
-            text, used = f"{text}, {note}", used + len(note) + 2
+            text += f", {note}"
+            used += len(note) + 2
     return text + ")"
 
 

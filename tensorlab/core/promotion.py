@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-import math
-from typing import Any
-
-import numpy as np
-
 from tensorlab.core import dtypes
-from tensorlab.core.dtypes import Kind, dtype
-from tensorlab.core.errors import explained, not_a_tensor, type_name
+from tensorlab.core.dtypes import dtype
+from tensorlab.core.errors import not_a_tensor
+from tensorlab.core.numbers import dtype_of_number, is_number
 from tensorlab.core.tensor import Number, Tensor
 
 
@@ -32,7 +28,7 @@ def promote_types(type1: dtype, type2: dtype) -> dtype:
 
 def common_dtype(*operands: Tensor | Number) -> dtype:
     """Tensors with dimensions decide. 0-d tensors, then Python numbers, count only if of a higher kind."""
-    ranks: list[dtype | None] = [None, None, None]
+    ranks: list[dtype | None] = [None, None, None]  # The joint dtype of each of those three groups.
     for operand in operands:
         if isinstance(operand, Tensor):
             rank, found = (0 if operand._shape else 1), operand._dtype
@@ -60,59 +56,4 @@ def can_cast(from_: dtype, to: dtype) -> bool:
     >>> torch.can_cast(torch.float64, torch.float32), torch.can_cast(torch.float32, torch.int64)
     (True, False)
     """
-    return from_._kind <= to._kind
-
-
-def is_number(value: object) -> bool:
-    return isinstance(value, int | float | np.integer | np.floating | np.bool_)
-
-
-def dtype_of_number(number: Any) -> dtype:
-    if isinstance(number, bool | np.bool_):
-        return dtypes.bool
-    return dtypes.int64 if isinstance(number, int | np.integer) else dtypes.get_default_dtype()
-
-
-def as_number(value: Any, name: str) -> Number:
-    """Read an argument that is one number. An untracked 0-d tensor will do."""
-    if isinstance(value, np.generic) or (
-        isinstance(value, Tensor) and not value._shape and not value.requires_grad
-    ):
-        value = value.item()
-    if isinstance(value, complex):
-        raise no_complex_numbers()
-    if not isinstance(value, int | float):
-        raise TypeError(f"argument '{name}' must be Number, not {type_name(value)}")
-    return value
-
-
-def no_complex_numbers() -> NotImplementedError:
-    return NotImplementedError("tensorlab has no complex numbers. PyTorch does.")
-
-
-def wrapped(number: Number, target: dtype) -> Any:
-    """The number as a NumPy scalar. An integer that does not fit wraps round, as it does in a tensor."""
-    if target._kind is Kind.INTEGER:
-        if not -(2**63) <= number < 2**64:
-            raise OverflowError(f"int too big to convert: {number} does not fit in 64 bits")
-        return np.uint64(int(number) % 2**64).astype(target._numpy)
-    return target._numpy.type(float(number))
-
-
-def fitted(number: Number, target: dtype) -> Any:
-    """The number as a NumPy scalar, or an error if it is out of the dtype's range."""
-    if target._kind is Kind.INTEGER:
-        limits = np.iinfo(target._numpy)
-        lowest = -limits.max if target is dtypes.uint8 and isinstance(number, int) else limits.min
-        fits = lowest <= number <= limits.max
-    else:
-        fits = target is dtypes.bool or not math.isfinite(number) or abs(number) <= _LARGEST[target]
-    if not fits:
-        phrase = f"value cannot be converted to type {target._name} without overflow"
-        raise explained(
-            RuntimeError, phrase, f"{number} is outside the range of {target}. Use a wider dtype."
-        )
-    return wrapped(number, target)
-
-
-_LARGEST = {each: dtypes.finfo(each).max for each in dtypes.ALL if each.is_floating_point}
+    return dtypes.as_dtype(from_)._kind <= dtypes.as_dtype(to)._kind

@@ -10,7 +10,8 @@ import numpy as np
 
 from tensorlab.core import dtypes
 from tensorlab.core.errors import explained, not_a_tensor, type_name
-from tensorlab.core.promotion import dtype_of_number, fitted, no_complex_numbers, promote_types
+from tensorlab.core.numbers import checked_scalar, dtype_of_number, no_complex_numbers
+from tensorlab.core.promotion import promote_types
 from tensorlab.core.shapes import MOST_DIMS
 from tensorlab.core.tensor import Tensor
 
@@ -23,17 +24,25 @@ def read_data(data: Any, dtype: dtypes.dtype | None) -> tuple[np.ndarray, dtypes
         found = dtypes.from_numpy_dtype(data.dtype)
         return np.array(data, dtype=(dtype or found)._numpy, order="C"), dtype or found
     shape, items = _flattened(data)
-    found_dtypes = {_dtype_of(item) for item in {_sort_of(item): item for item in items}.values()}
+    one_of_each_sort = {_sort_of(item): item for item in items}.values()
+    found_dtypes = {_dtype_of(item) for item in one_of_each_sort}
     dtype = dtype or reduce(promote_types, found_dtypes or {dtypes.get_default_dtype()})
     if not set(map(type, items)) <= {bool, int, float}:
         items = [item.item() if hasattr(item, "item") else item for item in items]
     if dtype._kind is dtypes.Kind.INTEGER and items:
-        if any(abs(item) >= 2**63 and item != -(2**63) for item in items if isinstance(item, int)):
-            raise ValueError("Overflow when unpacking long long: an integer here does not fit in 64 bits")
-        for extreme in (min(items), max(items), *(item for item in items if item != item)):
-            fitted(extreme, dtype)
-        return np.array([int(item) for item in items], np.int64).astype(dtype._numpy).reshape(shape), dtype
-    return np.array(items, np.float64).astype(dtype._numpy).reshape(shape), dtype
+        _check_integers(items, dtype)
+        array = np.array([int(item) for item in items], np.int64)
+    else:
+        array = np.array(items, np.float64)
+    return array.astype(dtype._numpy).reshape(shape), dtype
+
+
+def _check_integers(items: list[Any], dtype: dtypes.dtype) -> None:
+    if any(not -(2**63) <= item < 2**63 for item in items if isinstance(item, int)):
+        raise ValueError("Overflow when unpacking long long: an integer here does not fit in 64 bits")
+    nans = [item for item in items if item != item]
+    for extreme in (min(items), max(items), *nans):
+        checked_scalar(extreme, dtype)
 
 
 def _is_nested(item: Any) -> bool:

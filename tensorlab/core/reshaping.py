@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from functools import lru_cache
 
 from tensorlab.core.errors import explained
@@ -10,7 +11,7 @@ from tensorlab.core.shapes import Shape, checked_shape, contiguous_strides
 
 
 @lru_cache(maxsize=1024)
-def completed(wanted: Shape, shape: Shape) -> Shape:
+def inferred_shape(wanted: Shape, shape: Shape) -> Shape:
     """`wanted` with its -1 worked out, so that it has as many elements as `shape`."""
     count, known = math.prod(shape), math.prod(size for size in wanted if size != -1)
     if wanted.count(-1) > 1:
@@ -52,13 +53,8 @@ def strides_for(wanted: Shape, shape: Shape, strides: Shape) -> Shape | None:
     """
     if 0 in shape or not shape:
         return strides if wanted == shape else contiguous_strides(wanted)
-    runs = [[1, strides[-1]]]  # The length and the step of each, innermost first.
-    for size, stride in zip(reversed(shape), reversed(strides), strict=True):
-        if size != 1 and stride != runs[-1][0] * runs[-1][1]:
-            runs.append([1, stride])
-        runs[-1][0] *= size
     left, found = list(wanted), []
-    for length, step in runs:
+    for length, step in _runs(shape, strides):
         covered = 1
         while left and (covered < length or left[-1] == 1):
             found.append(covered * step)
@@ -66,3 +62,14 @@ def strides_for(wanted: Shape, shape: Shape, strides: Shape) -> Shape | None:
         if covered != length:
             return None
     return tuple(reversed(found))
+
+
+def _runs(shape: Shape, strides: Shape) -> Iterator[tuple[int, int]]:
+    """The length and the step of each run, innermost first."""
+    length, step = 1, strides[-1]
+    for size, stride in zip(reversed(shape), reversed(strides), strict=True):
+        if size != 1 and stride != length * step:
+            yield length, step
+            length, step = 1, stride
+        length *= size
+    yield length, step

@@ -169,6 +169,7 @@ def memory_order(shape: Shape, operand_strides: Sequence[Shape]) -> Shape:
                     return True
         return None  # No operand steps along both, so none has an opinion.
 
+    # An insertion sort, which looks past a pair that no operand has an opinion on.
     inward = list(reversed(range(len(shape))))
     for start in range(1, len(shape)):
         here = start

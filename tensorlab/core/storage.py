@@ -9,7 +9,7 @@ import numpy as np
 
 from tensorlab.backends.plain import Array
 from tensorlab.core import dtypes
-from tensorlab.core.devices import CPU, DeviceLike, device, usable
+from tensorlab.core.devices import CPU, DeviceLike, device, gpu_named, usable
 
 
 class UntypedStorage:
@@ -29,7 +29,7 @@ class UntypedStorage:
     _resizable = True  # Not once NumPy shares the bytes: it could not be told that they had moved.
 
     def __init__(self, size: int | Sequence[int] = 0, /, *, device: DeviceLike | None = None) -> None:
-        self._device = usable(device or CPU)
+        self._device = usable(CPU if device is None else device)
         content = np.zeros(size, np.uint8) if isinstance(size, int) else np.array(size, np.uint8)
         self._memory = self._device._backend.from_host(content)
 
@@ -154,14 +154,6 @@ def is_storage(obj: object, /) -> bool:
     (False, True)
     """
     return isinstance(obj, UntypedStorage | TypedStorage)
-
-
-def gpu_named(request: DeviceLike | None) -> device:
-    """Read the argument of `.cuda()`."""
-    named = device("cuda", request) if request is None or isinstance(request, int) else device(request)
-    if named.type != "cuda":
-        raise RuntimeError(f"Invalid device, must be cuda device, not {named}")
-    return named
 
 
 def _unpickle(content: bytes, location: str) -> UntypedStorage:

@@ -14,7 +14,7 @@ from tensorlab.core import devices, dtypes, layouts
 from tensorlab.core.errors import explained, warn
 from tensorlab.core.methods import TensorMethods
 from tensorlab.core.missing import missing_attribute
-from tensorlab.core.shapes import Shape, Size, contiguous_strides, inverse_order, is_row_major, wrap_dim
+from tensorlab.core.shapes import Shape, Size, is_row_major, wrap_dim
 from tensorlab.core.storage import TypedStorage, UntypedStorage
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from tensorlab.autograd.graph import AccumulateGrad, Hook, Node
 
 Number: TypeAlias = bool | int | float
-_new = object.__new__
+NO_DIMENSIONS = "It has no dimensions. x.item() gives its value."
 
 
 class Tensor(TensorMethods):
@@ -34,10 +34,10 @@ class Tensor(TensorMethods):
     (torch.Size([2, 3]), (3, 1), torch.int64)
     """
 
-    __slots__ = (
-        *("_storage", "_shape", "_strides", "_offset", "_dtype", "_device", "_array"),
-        *("_requires_grad", "_grad_fn", "_base", "_writes", "_history_version", "__dict__", "__weakref__"),
-    )
+    __slots__ = (  # noqa: RUF023
+        "_storage", "_shape", "_strides", "_offset", "_dtype", "_device", "_array",
+        "_requires_grad", "_grad_fn", "_base", "_writes", "_history_version", "__dict__", "__weakref__",
+    )  # fmt: skip
     _storage: UntypedStorage
     _shape: Shape
     _strides: Shape  # In elements, not bytes.
@@ -54,9 +54,9 @@ class Tensor(TensorMethods):
 
     # Few tensors ever set these.
     _grad: Tensor | None = None
-    _output_nr = 0
+    _output_nr = 0  # Which of its grad_fn's results this is.
     _retains_grad = False
-    _write_ban: str | None = None
+    _write_ban: str | None = None  # For a view: why autograd could not follow a write to it.
     _accumulator: ref[AccumulateGrad] | None = None
     _hooks: dict[object, Hook] | None = None
 
@@ -241,9 +241,7 @@ class Tensor(TensorMethods):
         4
         """
         if not self._shape:
-            raise explained(
-                TypeError, "len() of a 0-d tensor", "It has no dimensions. x.item() gives its value."
-            )
+            raise explained(TypeError, "len() of a 0-d tensor", NO_DIMENSIONS)
         return self._shape[0]
 
     def __hash__(self) -> int:
@@ -257,74 +255,7 @@ class Tensor(TensorMethods):
     if not TYPE_CHECKING:  # A type checker would take this to mean that every name exists.
 
         def __getattr__(self, name):
-            raise missing_attribute("Tensor", name, dir(Tensor))
-
-
-def assemble(
-    storage: UntypedStorage,
-    dtype: dtypes.dtype,
-    shape: Shape,
-    strides: Shape,
-    offset: int,
-    array: Array = None,
-) -> Tensor:
-    """A tensor with no history that reads `storage` in this way. The geometry must fit the storage."""
-    tensor = _new(Tensor)
-    tensor._storage, tensor._shape, tensor._strides = storage, shape, strides
-    tensor._offset, tensor._dtype, tensor._device = offset, dtype, storage._device
-    if array is None:
-        array = storage._device._backend.view(storage._memory, dtype._numpy, shape, strides, offset)
-    tensor._array, tensor._requires_grad, tensor._writes = array, False, [0]
-    tensor._grad_fn = tensor._base = None
-    return tensor
-
-
-def own(array: Array, dtype: dtypes.dtype, device: devices.device) -> Tensor:
-    """A tensor whose storage is this newly computed array."""
-    array = device._backend.xp.asarray(array, dtype._numpy, "C")
-    storage, shape = _new(UntypedStorage), array.shape
-    storage._memory, storage._device = array, device
-    return assemble(storage, dtype, shape, contiguous_strides(shape), 0, array)
-
-
-def own_in_order(array: Array, dtype: dtypes.dtype, device: devices.device, order: Shape) -> Tensor:
-    """The same, for an array that was computed with its dimensions in `order`, outermost first."""
-    permuted, back = own(array, dtype, device), inverse_order(order)
-    shape, strides = (tuple([values[dim] for dim in back]) for values in (permuted._shape, permuted._strides))
-    return assemble(permuted._storage, dtype, shape, strides, 0)
-
-
-def result_like(like: Tensor, array: Array, dtype: dtypes.dtype | None = None) -> Tensor:
-    """A newly computed array as a tensor on the device of `like`, and by default of its dtype."""
-    return own(array, dtype or like._dtype, like._device)
-
-
-def alias(tensor: Tensor) -> Tensor:
-    """The same elements with no history, and a write counter of their own."""
-    return assemble(
-        tensor._storage, tensor._dtype, tensor._shape, tensor._strides, tensor._offset, tensor._array
-    )
-
-
-def repoint(tensor: Tensor, source: Tensor) -> None:
-    """Make `tensor` read what `source` reads. Its history stays."""
-    for name in ("_storage", "_shape", "_strides", "_offset", "_dtype", "_device", "_array"):
-        setattr(tensor, name, getattr(source, name))
-
-
-def working_array(tensor: Tensor, dtype: dtypes.dtype | None = None) -> Array:
-    """The elements, cast to `dtype` if one is given, ready for arithmetic: narrow floats become float32."""
-    dtype = dtype or tensor._dtype
-    array = tensor._array if dtype is tensor._dtype else tensor._array.astype(dtype._numpy)
-    return array if dtype._working is dtype else array.astype(dtype._working._numpy)
-
-
-def common_device(*tensors: Tensor) -> devices.device:
-    first = tensors[0]._device
-    for tensor in tensors:
-        if tensor._device is not first:
-            raise devices.mixed_devices(first, tensor._device)
-    return first
+            raise missing_attribute("'Tensor' object", "Tensor", name, dir(Tensor))
 
 
 def is_tensor(obj: object, /) -> bool:

@@ -1,6 +1,6 @@
 """The parts that networks are built from."""
 
-from tensorlab.core.missing import explain_missing_names
+from tensorlab.core.missing import make_public
 from tensorlab.nn import functional
 from tensorlab.nn.layers import (
     BCEWithLogitsLoss,
@@ -36,4 +36,4 @@ __all__ = [
     "Tanh",
     "functional",
 ]
-__getattr__ = explain_missing_names(__name__)
+make_public(__name__)

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
+from tensorlab.core.arrays import blank_like
 from tensorlab.core.errors import explained, warn
-from tensorlab.core.missing import explain_missing_names
+from tensorlab.core.missing import make_public
 from tensorlab.core.shapes import as_int, as_ints
 from tensorlab.core.tensor import Tensor
 from tensorlab.nn.losses import binary_cross_entropy_with_logits, cross_entropy, mse_loss, nll_loss
@@ -31,7 +32,7 @@ __all__ = [
     "softmax",
     "tanh",
 ]
-__getattr__ = explain_missing_names(__name__)
+make_public(__name__)
 
 
 @function()
@@ -102,7 +103,7 @@ def dropout(input: Tensor, p: float = 0.5, training: bool = True) -> Tensor:
         raise ValueError(f"dropout probability has to be between 0 and 1, but got {p}")
     if not training or p == 0:
         return input
-    return input * (0 if p == 1 else input._blank().bernoulli_(1 - p).div_(1 - p))
+    return input * (0 if p == 1 else blank_like(input).bernoulli_(1 - p).div_(1 - p))
 
 
 @function()

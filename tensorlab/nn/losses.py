@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
+from tensorlab.core.arrays import common_device, result_like, working_array
 from tensorlab.core.errors import explained, table, warn
 from tensorlab.core.shapes import replaced
-from tensorlab.core.tensor import Tensor, common_device, result_like, working_array
+from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import function
 
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
+from tensorlab.autograd.derivatives import no_derivative, times, zero_slope
 from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core import dtypes
 from tensorlab.core.dtypes import Kind, dtype
 from tensorlab.core.errors import explained
-from tensorlab.core.promotion import fitted
+from tensorlab.core.numbers import checked_scalar
 from tensorlab.core.tensor import Number, Tensor
 from tensorlab.ops.define import operation
 from tensorlab.ops.pointwise import FLOAT, Operand, pointwise
-from tensorlab.ops.writing import forgotten, refused
 
 NO_BOOLS = [Kind.BOOL]
 
@@ -27,14 +27,10 @@ def _check_scale(common: dtype, *operands: Any, alpha: Number) -> None:
 
 
 def _scaled(values: Array, scale: Number) -> Array:
-    return values if scale == 1 else values * fitted(scale, dtypes.FROM_NUMPY[values.dtype])
+    return values if scale == 1 else values * checked_scalar(scale, dtypes.FROM_NUMPY[values.dtype])
 
 
-def _times(grad: Tensor, scale: Number) -> Tensor:
-    return grad if scale == 1 else grad * scale
-
-
-@pointwise(input=lambda grad: grad, other=lambda grad, alpha: _times(grad, alpha), check=_check_scale)
+@pointwise(input=lambda grad: grad, other=lambda grad, alpha: times(grad, alpha), check=_check_scale)
 def add(xp: Namespace, input: Operand, other: Operand, *, alpha: Number = 1) -> Array:
     """`input + alpha * other`.
 
@@ -115,8 +111,8 @@ def _refuse_zero(divisor: Array) -> None:
 
 
 @pointwise(
-    input=refused("floor_divide"),
-    other=refused("floor_divide"),
+    input=no_derivative("floor_divide"),
+    other=no_derivative("floor_divide"),
     node="NotImplemented",
     refuses=NO_BOOLS,
     exact_numbers=True,
@@ -131,7 +127,7 @@ def floor_divide(xp: Namespace, input: Operand, other: Operand) -> Array:
     return xp.floor_divide(input, other)
 
 
-@pointwise(input=forgotten, other=forgotten, node="DivBackward2", refuses=NO_BOOLS, exact_numbers=True)
+@pointwise(input=zero_slope, other=zero_slope, node="DivBackward2", refuses=NO_BOOLS, exact_numbers=True)
 def _rounded_divide(xp: Namespace, input: Operand, other: Operand, rounding_mode: str) -> Array:
     _refuse_zero(other)
     if rounding_mode == "floor":
@@ -213,7 +209,7 @@ def abs(xp: Namespace, input: Array) -> Array:
     return xp.abs(input)
 
 
-@pointwise(derivative=forgotten)
+@pointwise(derivative=zero_slope)
 def sign(xp: Namespace, input: Array) -> Array:
     """1 above zero, -1 below it, and 0 at zero.
 
@@ -298,7 +294,7 @@ def lerp(xp: Namespace, input: Array, end: Array, weight: Operand) -> Array:
 def _pow_base(grad: Tensor, input: Tensor, exponent: Any) -> Tensor:
     if isinstance(exponent, Tensor):
         return (grad * exponent * input ** (exponent.to(grad.dtype) - 1)).masked_fill(exponent == 0, 0)
-    return grad * (exponent * input ** (exponent - 1)) if exponent else forgotten(grad)
+    return grad * (exponent * input ** (exponent - 1)) if exponent else zero_slope(grad)
 
 
 def _pow_exponent(grad: Tensor, input: Any, exponent: Tensor, output: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ from inspect import Parameter, Signature, signature
 from typing import Any
 
 from tensorlab.core.errors import OutOfMemoryError, explained, nearest, not_a_tensor, warn
-from tensorlab.core.promotion import is_number, no_complex_numbers
+from tensorlab.core.numbers import is_number, no_complex_numbers
 from tensorlab.core.tensor import Tensor
 
 
@@ -16,8 +16,9 @@ class DenseOnly(NotImplementedError):
 
 
 WORTH_A_LOOK = (TypeError, AttributeError, MemoryError, DenseOnly)
-SPARSE_FORMS: dict[str, Callable[..., Any]] = {}
+SPARSE_FORMS: dict[str, Callable[..., Any]] = {}  # Filled by sparse.py.
 NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim"}
+# In old calls such as add(a, 2, b): the number's name now, and how many arguments there were.
 SCALE_CAME_SECOND = {
     "add": ("alpha", 3),
     "sub": ("alpha", 3),
@@ -58,11 +59,8 @@ def second_look(
         ) from None
     expected = signature(form)
     respelt = {NUMPY_KEYWORDS.get(key, key): value for key, value in kwargs.items()}
-    if (
-        len(respelt) == len(kwargs)
-        and respelt.keys() != kwargs.keys()
-        and respelt.keys() <= expected.parameters.keys()
-    ):
+    was_numpy = respelt.keys() != kwargs.keys() and len(respelt) == len(kwargs)
+    if was_numpy and respelt.keys() <= expected.parameters.keys():
         return form(*args, **respelt)
     scale, count = SCALE_CAME_SECOND.get(name.rstrip("_"), ("", -1))
     if len(args) == count and is_number(args[1]) and scale not in kwargs:
@@ -86,11 +84,8 @@ def _wrong_keyword(name: str, expected: Signature, kwargs: dict[str, Any]) -> Ty
     known = expected.parameters
     for key in kwargs:
         if key not in known:
-            advice = (
-                f"It is now called '{OLD_KEYWORDS[key]}'."
-                if OLD_KEYWORDS.get(key) in known
-                else nearest(key, known)
-            )
+            successor = OLD_KEYWORDS.get(key)
+            advice = f"It is now called '{successor}'." if successor in known else nearest(key, known)
             phrase = f"{name}() got an unexpected keyword argument '{key}'"
             return explained(TypeError, phrase, f"{advice} {_usage(name, expected)}".strip())
     return None
@@ -100,10 +95,9 @@ def _wrong_arguments(
     name: str, expected: Signature, args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> Exception | None:
     spread = {key for key, each in expected.parameters.items() if each.kind is Parameter.VAR_POSITIONAL}
+    keywords = {key: value for key, value in kwargs.items() if key not in spread}
     try:
-        given = expected.bind(
-            *args, **{key: value for key, value in kwargs.items() if key not in spread}
-        ).arguments
+        given = expected.bind(*args, **keywords).arguments
     except TypeError as problem:
         return explained(
             TypeError,

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from tensorlab.backends.plain import Array, Namespace
+from tensorlab.core.arrays import common_device
 from tensorlab.core.dtypes import Kind, dtype
-from tensorlab.core.tensor import Tensor, common_device
+from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import operation
 from tensorlab.ops.pointwise import BOOL, Operand, pointwise
 

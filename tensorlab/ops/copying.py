@@ -4,23 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from tensorlab.autograd.derivatives import unchanged, zero_slope
 from tensorlab.autograd.graph import record
 from tensorlab.backends import cuda as cuda_backend
 from tensorlab.core import dtypes
-from tensorlab.core.devices import CPU, DeviceLike, usable
+from tensorlab.core.arrays import assemble, blank_like, result_like
+from tensorlab.core.devices import CPU, DeviceLike, gpu_named, require_accelerator, usable
 from tensorlab.core.dtypes import as_dtype, dtype
-from tensorlab.core.errors import explained
-from tensorlab.core.promotion import as_number, fitted
+from tensorlab.core.numbers import as_number, checked_scalar
 from tensorlab.core.shapes import span
-from tensorlab.core.storage import gpu_named, storage_of
-from tensorlab.core.tensor import Number, Tensor, assemble, result_like
+from tensorlab.core.storage import storage_of
+from tensorlab.core.tensor import Number, Tensor
 from tensorlab.ops.broadcasting import broadcast_pair
 from tensorlab.ops.define import method, operation, overwriting
-from tensorlab.ops.writing import begin_write, end_write, forgotten
-
-
-def _unchanged(grad: Tensor) -> Tensor:
-    return grad  # The engine casts and moves a gradient to suit the input.
+from tensorlab.ops.writing import begin_write, end_write
 
 
 def _transfer(target: Tensor, source: Tensor) -> Tensor:
@@ -41,7 +38,7 @@ def clone(input: Tensor) -> Tensor:
     >>> a
     tensor([0., 0.])
     """
-    return record(_transfer(input._blank(), input), "CloneBackward0", (input, _unchanged))
+    return record(_transfer(blank_like(input), input), "CloneBackward0", (input, unchanged))
 
 
 @method
@@ -54,7 +51,7 @@ def contiguous(self: Tensor) -> Tensor:
     if self.is_contiguous():
         return self
     copy = result_like(self, self._backend.copy(self._array, self._dtype._numpy))
-    return record(copy, "CloneBackward0", (self, _unchanged))
+    return record(copy, "CloneBackward0", (self, unchanged))
 
 
 @method
@@ -70,7 +67,7 @@ def copy_(self: Tensor, other: Tensor, non_blocking: bool = False) -> Tensor:
         raise RuntimeError(
             f"output with shape {list(self._shape)} doesn't match the broadcast shape {list(joint)}"
         )
-    return end_write(_transfer(self, other), "CopyBackwards", (self, forgotten), (other, _unchanged))
+    return end_write(_transfer(self, other), "CopyBackwards", (self, zero_slope), (other, unchanged))
 
 
 @overwriting
@@ -84,13 +81,13 @@ def fill(input: Tensor, value: Tensor | Number) -> Tensor:
         value = value.clone()  # As in x[:] = x[0].
     begin_write(input, value, repeats_allowed=not isinstance(value, Tensor))
     if not isinstance(value, Tensor):
-        input._array.fill(fitted(as_number(value, "value"), input._dtype))
-        return end_write(input, "FillBackward2", (input, forgotten))
+        input._array.fill(checked_scalar(as_number(value, "value"), input._dtype))
+        return end_write(input, "FillBackward2", (input, zero_slope))
     if value._shape:
         raise RuntimeError(
             f"fill_ only supports 0-dimension value tensor but got tensor with {value.ndim} dimensions."
         )
-    return end_write(_transfer(input, value), "FillBackward3", (input, forgotten), (value, _unchanged))
+    return end_write(_transfer(input, value), "FillBackward3", (input, zero_slope), (value, unchanged))
 
 
 delattr(Tensor, "fill")  # PyTorch has torch.fill and x.fill_, but no x.fill.
@@ -105,7 +102,7 @@ def zero_(self: Tensor) -> Tensor:
     """
     begin_write(self, repeats_allowed=True)
     self._array.fill(0)
-    return end_write(self, "ZeroBackward0", (self, forgotten))
+    return end_write(self, "ZeroBackward0", (self, zero_slope))
 
 
 @method
@@ -131,7 +128,7 @@ def to(
     dtype = as_dtype(dtype, self._dtype)
     if place is self._device and dtype is self._dtype and not copy:
         return self
-    return record(_transfer(self._blank(dtype, place), self), "ToCopyBackward0", (self, _unchanged))
+    return record(_transfer(blank_like(self, dtype, place), self), "ToCopyBackward0", (self, unchanged))
 
 
 @method
@@ -175,16 +172,14 @@ def pin_memory(self: Tensor) -> Tensor:
     """
     if self.is_cuda:
         raise RuntimeError(f"cannot pin '{self.type()}' only dense CPU tensors can be pinned")
-    if reason := cuda_backend.why_unavailable():
-        raise explained(RuntimeError, "Cannot access accelerator device when none is available.", reason)
+    require_accelerator()
     if self._storage._pinned:
         return self
-    storage = storage_of(
-        cuda_backend.backend().pinned_bytes(span(self._shape, self._strides) * self.element_size()), CPU
-    )
+    nbytes = span(self._shape, self._strides) * self.element_size()
+    storage = storage_of(cuda_backend.backend().pinned_bytes(nbytes), CPU)
     storage._pinned = True
     pinned = _transfer(assemble(storage, self._dtype, self._shape, self._strides, 0), self)
-    return record(pinned, "CopyBackwards", (self, _unchanged))
+    return record(pinned, "CopyBackwards", (self, unchanged))
 
 
 @method

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
+from tensorlab.autograd.derivatives import no_derivative
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
+from tensorlab.core.arrays import common_device, from_permuted_array, result_like, working_array
 from tensorlab.core.errors import explained
 from tensorlab.core.shapes import as_int
-from tensorlab.core.tensor import Tensor, common_device, own_in_order, result_like, working_array
+from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import operation
-from tensorlab.ops.writing import refused
 
 
 @operation()
@@ -39,8 +40,8 @@ def unique(
         axis or 0,
         *[each for each in range(array.ndim) if each != (axis or 0)],
     )  # Each slice lies in one piece.
-    values = own_in_order(array.transpose(order), input._dtype, input._device, order)
-    results = [record(values, node, (input, refused("unique", NotImplementedError)))]
+    values = from_permuted_array(array.transpose(order), input._dtype, input._device, order)
+    results = [record(values, node, (input, no_derivative("unique", NotImplementedError)))]
     if return_inverse:
         results.append(result_like(input, inverse.reshape(input._shape if dim is None else -1), dtypes.int64))
     if return_counts:

@@ -9,15 +9,15 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from tensorlab.core import dtypes, layouts
+from tensorlab.core.arrays import blank_like, from_array
 from tensorlab.core.devices import DeviceLike, device, usable
 from tensorlab.core.dtypes import as_dtype, dtype
 from tensorlab.core.errors import explained, warn
-from tensorlab.core.promotion import as_number, dtype_of_number, fitted
+from tensorlab.core.numbers import as_number, checked_scalar, dtype_of_number
 from tensorlab.core.reading import read_data
-from tensorlab.core.shapes import as_int, as_ints, checked_shape, is_dense, memory_order
-from tensorlab.core.storage import storage_of
-from tensorlab.core.tensor import Number, Tensor, assemble, own, own_in_order
-from tensorlab.ops.define import NOT_GIVEN, described, function, keyword, method, plain_method, spreading
+from tensorlab.core.shapes import as_int, as_ints, checked_shape
+from tensorlab.core.tensor import Number, Tensor
+from tensorlab.ops.define import NOT_GIVEN, described, function, keyword, method, spreading
 from tensorlab.ops.writing import into
 
 F = TypeVar("F", bound=Callable[..., Tensor])
@@ -84,7 +84,7 @@ def tensor(data: Any, *, dtype: dtype | None = None, device: DeviceLike | None =
         return data.detach().to(device or data._device, as_dtype(dtype, data._dtype), copy=True)
     place = usable(device)
     array, dtype = read_data(data, None if dtype is None else as_dtype(dtype))
-    return own(place._backend.from_host(array), dtype, place)
+    return from_array(place._backend.from_host(array), dtype, place)
 
 
 @factory(spread=True)
@@ -95,7 +95,9 @@ def empty(size: Sequence[int], *, dtype: dtype | None = None, device: DeviceLike
     torch.Size([2, 3])
     """
     place, dtype = usable(device), as_dtype(dtype)
-    return own(place._backend.xp.empty(checked_shape(as_ints(size, "size")), dtype._numpy), dtype, place)
+    return from_array(
+        place._backend.xp.empty(checked_shape(as_ints(size, "size")), dtype._numpy), dtype, place
+    )
 
 
 @factory()
@@ -115,10 +117,10 @@ def full(
 def filled(size: Sequence[int], value: Number, dtype: dtype, place: device) -> Tensor:
     shape, xp = checked_shape(as_ints(size, "size")), place._backend.xp
     if type(value) is int and value == 0:
-        return own(xp.zeros(shape, dtype._numpy), dtype, place)
+        return from_array(xp.zeros(shape, dtype._numpy), dtype, place)
     array = xp.empty(shape, dtype._numpy)
-    array.fill(value if type(value) is int and value == 1 else fitted(value, dtype))
-    return own(array, dtype, place)
+    array.fill(value if type(value) is int and value == 1 else checked_scalar(value, dtype))
+    return from_array(array, dtype, place)
 
 
 @factory(spread=True)
@@ -225,8 +227,8 @@ def _counted(start: Number, step: Number, count: int, dtype: dtype, device: Devi
         raise dtypes.not_implemented_for("arange", dtype, "Count in an integer or float dtype.")
     place = usable(device)
     if dtype.is_floating_point:
-        return own(start + place._backend.xp.arange(count, dtype=np.float64) * step, dtype, place)
-    return own(int(start) + place._backend.xp.arange(count, dtype=np.int64) * int(step), dtype, place)
+        return from_array(start + place._backend.xp.arange(count, dtype=np.float64) * step, dtype, place)
+    return from_array(int(start) + place._backend.xp.arange(count, dtype=np.int64) * int(step), dtype, place)
 
 
 @factory()
@@ -241,7 +243,7 @@ def linspace(
     place, dtype = usable(device), as_dtype(dtype)
     start, end = _end(start, steps, dtype), _end(end, steps, dtype)
     spacing = dtype if dtype.is_floating_point else dtypes.float64
-    return own(place._backend.from_host(_spaced(start, end, steps, spacing)), dtype, place)
+    return from_array(place._backend.from_host(_spaced(start, end, steps, spacing)), dtype, place)
 
 
 @factory()
@@ -261,7 +263,7 @@ def logspace(
     """
     place, dtype = usable(device), as_dtype(dtype)
     start, end = _end(start, steps, dtype), _end(end, steps, dtype)
-    return own(
+    return from_array(
         place._backend.from_host(float(base) ** _spaced(start, end, steps, dtypes.float64)), dtype, place
     )
 
@@ -273,7 +275,7 @@ def _end(value: Any, steps: int, dtype: dtype) -> float:
         )
     if dtype is dtypes.bool and steps > 1:
         raise dtypes.not_implemented_for("linspace", dtype, "Choose an integer or float dtype.")
-    return fitted(as_number(value, "start"), dtype).item()
+    return checked_scalar(as_number(value, "start"), dtype).item()
 
 
 def _spaced(start: float, end: float, steps: int, dtype: dtype) -> np.ndarray:
@@ -286,23 +288,6 @@ def _spaced(start: float, end: float, steps: int, dtype: dtype) -> np.ndarray:
     return np.where(position < max(steps // 2, 1), start + gap * position, end - gap * (steps - 1 - position))
 
 
-@plain_method
-def _blank(self: Tensor, dtype: dtype | None = None, place: device | None = None) -> Tensor:
-    """An uninitialised tensor of this shape, with its dimensions in the same order in memory."""
-    shape = self._shape
-    strides = self._strides
-    dtype = dtype or self._dtype
-    place = place or self._device
-    if is_dense(shape, strides):
-        return assemble(
-            storage_of(place._backend.xp.empty(shape, dtype._numpy), place), dtype, shape, strides, 0
-        )
-    order = memory_order(shape, [strides])
-    return own_in_order(
-        place._backend.xp.empty([shape[dim] for dim in order], dtype._numpy), dtype, place, order
-    )
-
-
 @factory(out=False)
 def empty_like(input: Tensor, *, dtype: dtype | None = None, device: DeviceLike | None = None) -> Tensor:
     """An uninitialised tensor with the shape, dtype and device of another.
@@ -310,7 +295,7 @@ def empty_like(input: Tensor, *, dtype: dtype | None = None, device: DeviceLike 
     >>> torch.empty_like(torch.ones(2, 3)).shape
     torch.Size([2, 3])
     """
-    return input._blank(as_dtype(dtype, input._dtype), usable(device or input._device))
+    return blank_like(input, as_dtype(dtype, input._dtype), usable(device or input._device))
 
 
 @factory(out=False)

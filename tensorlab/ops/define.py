@@ -36,8 +36,7 @@ def operation(
     """
 
     def define(definition: F) -> F:
-        name = definition.__name__
-        for each in (name, *aliases):
+        for each in (definition.__name__, *aliases):
             setattr(Tensor, each, guarded(spreading(definition) if spread else definition, each))
             if in_place:
                 writer = (writing.in_place if in_place is True else in_place)(definition)
@@ -87,6 +86,8 @@ def plain_method(definition: F) -> F:
 
 
 def attribute(setter: Form | None = None) -> Callable[[F], F]:
+    """Make a definition an attribute, which is read without brackets."""
+
     def define(getter: F) -> F:
         setattr(Tensor, getter.__name__, property(getter, setter))
         return getter
@@ -114,11 +115,10 @@ def spreading(definition: F) -> F:
     at = max(n for n, each in enumerate(parameters) if each.kind is not Parameter.KEYWORD_ONLY)
 
     def call(*args: Any, **kwargs: Any) -> Any:
-        if len(args) > at and (
-            type(args[at]) is int or len(args) > at + 1 or not isinstance(args[at], Sequence)
-        ):
-            return definition(args[0], args[1:], **kwargs) if at else definition(args, **kwargs)
-        return definition(*args, **kwargs)
+        ints = args[at:]
+        if not ints or (len(ints) == 1 and type(ints[0]) is not int and isinstance(ints[0], Sequence)):
+            return definition(*args, **kwargs)
+        return definition(args[0], ints, **kwargs) if at else definition(ints, **kwargs)
 
     form: Any = described(call, definition)
     parameters[at] = Parameter(
@@ -140,9 +140,8 @@ def described(form: Form, definition: Form, *extra: Parameter, shown: Signature 
     for name in ("__name__", "__qualname__", "__module__", "__doc__"):
         setattr(form, name, getattr(definition, name))
     vars(form).update(__wrapped__=definition, __signature__=shown)
-    vars(definition).setdefault(
-        "__signature__", signature(definition)
-    )  # Slow to work out, and often asked for.
+    # Slow to work out, and often asked for.
+    vars(definition).setdefault("__signature__", signature(definition))
     return form
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from tensorlab.autograd.derivatives import zero_slope
 from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core.dtypes import Kind, dtype, not_implemented_for
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.pointwise import FLOAT, pointwise
-from tensorlab.ops.writing import forgotten
 
 
 @pointwise(result=FLOAT, derivative=lambda grad, output: grad / (2 * output))
@@ -212,7 +212,7 @@ def erfinv(xp: Namespace, input: Array) -> Array:
     return xp.erfinv(input)
 
 
-@pointwise(derivative=forgotten, refuses=[Kind.BOOL])
+@pointwise(derivative=zero_slope, refuses=[Kind.BOOL])
 def floor(xp: Namespace, input: Array) -> Array:
     """Round down.
 
@@ -222,7 +222,7 @@ def floor(xp: Namespace, input: Array) -> Array:
     return xp.floor(input) if input.dtype.kind == "f" else input.copy()
 
 
-@pointwise(derivative=forgotten, refuses=[Kind.BOOL])
+@pointwise(derivative=zero_slope, refuses=[Kind.BOOL])
 def ceil(xp: Namespace, input: Array) -> Array:
     """Round up.
 
@@ -232,7 +232,7 @@ def ceil(xp: Namespace, input: Array) -> Array:
     return xp.ceil(input) if input.dtype.kind == "f" else input.copy()
 
 
-@pointwise(derivative=forgotten, refuses=[Kind.BOOL])
+@pointwise(derivative=zero_slope, refuses=[Kind.BOOL])
 def trunc(xp: Namespace, input: Array) -> Array:
     """Round towards zero.
 
@@ -248,7 +248,7 @@ def _check_round(common: dtype, input: Any, decimals: int | None) -> None:
 
 
 @pointwise(
-    derivative=forgotten,
+    derivative=zero_slope,
     refuses=[Kind.BOOL],
     check=_check_round,
     node=lambda input, decimals: f"RoundBackward{int(decimals is not None)}",

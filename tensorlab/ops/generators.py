@@ -9,9 +9,10 @@ import numpy as np
 
 from tensorlab.backends.plain import RandomSource
 from tensorlab.core import dtypes
+from tensorlab.core.arrays import from_array
 from tensorlab.core.devices import CPU, GPU, DeviceLike, device, usable
 from tensorlab.core.errors import type_name
-from tensorlab.core.tensor import Tensor, own
+from tensorlab.core.tensor import Tensor
 
 FIRST_SEED = 67280421310721  # What a new Generator starts from in PyTorch.
 
@@ -54,7 +55,7 @@ class Generator:
         return self._seed
 
     def get_state(self) -> Tensor:
-        return own(np.frombuffer(self._source.get_state(), np.uint8).copy(), dtypes.uint8, CPU)
+        return from_array(np.frombuffer(self._source.get_state(), np.uint8).copy(), dtypes.uint8, CPU)
 
     def set_state(self, new_state: Tensor) -> Generator:
         if not isinstance(new_state, Tensor) or new_state._dtype is not dtypes.uint8 or new_state.is_cuda:

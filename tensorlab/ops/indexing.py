@@ -12,9 +12,9 @@ from tensorlab.autograd.aliasing import view_of
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
 from tensorlab.core.errors import explained, not_a_tensor, type_name, warn
-from tensorlab.core.promotion import is_number
+from tensorlab.core.numbers import is_number
 from tensorlab.core.shapes import as_int, replaced
-from tensorlab.core.tensor import Tensor
+from tensorlab.core.tensor import NO_DIMENSIONS, Tensor
 from tensorlab.ops.creation import full, tensor
 from tensorlab.ops.define import method, operation, plain_method
 from tensorlab.ops.lookup import MASK_DTYPES, look_up, out_of_range
@@ -155,9 +155,7 @@ def __iter__(self: Tensor) -> Iterator[Tensor]:
     [tensor([1, 2]), tensor([3, 4])]
     """
     if not self._shape:
-        raise explained(
-            TypeError, "iteration over a 0-d tensor", "It has no dimensions. x.item() gives its value."
-        )
+        raise explained(TypeError, "iteration over a 0-d tensor", NO_DIMENSIONS)
     return iter(self.unbind(0))
 
 

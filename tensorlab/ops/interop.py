@@ -11,12 +11,13 @@ from numpy.lib.stride_tricks import as_strided
 from tensorlab.autograd.graph import is_tracked
 from tensorlab.autograd.modes import mode
 from tensorlab.core import dtypes
+from tensorlab.core.arrays import assemble
 from tensorlab.core.devices import CPU, DeviceLike, device, usable
 from tensorlab.core.dtypes import as_dtype, dtype
 from tensorlab.core.errors import explained, type_name, warn
 from tensorlab.core.shapes import Shape, span
 from tensorlab.core.storage import UntypedStorage, storage_of
-from tensorlab.core.tensor import Tensor, assemble
+from tensorlab.core.tensor import Tensor
 from tensorlab.ops.creation import tensor
 from tensorlab.ops.define import function, method, plain_method
 

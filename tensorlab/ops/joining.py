@@ -9,10 +9,11 @@ from typing import Any
 
 from tensorlab.autograd.aliasing import ONE_OF_SEVERAL, view_of
 from tensorlab.autograd.graph import Derivative, record, record_pieces
+from tensorlab.core.arrays import common_device, from_array
 from tensorlab.core.errors import explained, not_a_tensor, table, type_name
 from tensorlab.core.promotion import promote_types
 from tensorlab.core.shapes import as_int, as_ints, checked_shape, replaced, wrap_dim
-from tensorlab.core.tensor import Tensor, common_device, own
+from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import function, method, operation
 
 
@@ -54,7 +55,7 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
         if each.ndim != parts[0].ndim or replaced(each._shape, dim) != replaced(parts[0]._shape, dim):
             raise _cannot_cat(parts[0], each, dim)
     dtype = reduce(promote_types, [each._dtype for each in tensors])
-    joined = own(
+    joined = from_array(
         place._backend.concatenate([each._array.astype(dtype._numpy, copy=False) for each in parts], dim),
         dtype,
         place,

@@ -9,7 +9,7 @@ import numpy as np
 from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core import dtypes
 from tensorlab.core.dtypes import Kind, dtype
-from tensorlab.core.promotion import fitted
+from tensorlab.core.numbers import checked_scalar
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import operation
 from tensorlab.ops.pointwise import Operand, pointwise
@@ -55,7 +55,7 @@ def _check_clamp(common: dtype, input: Tensor, min: Any, max: Any) -> None:
         raise dtypes.not_implemented_for("clamp", common)
     for bound in bounds:
         if not isinstance(bound, Tensor):
-            fitted(bound, common)
+            checked_scalar(bound, common)
 
 
 def _within(grad: Tensor, input: Tensor, min: Any, max: Any) -> Tensor:

@@ -7,10 +7,11 @@ from typing import Any
 
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
+from tensorlab.core.arrays import common_device, from_permuted_array, result_like
 from tensorlab.core.devices import CPU
 from tensorlab.core.errors import explained, table, warn
 from tensorlab.core.shapes import Shape, contiguous_strides, memory_order
-from tensorlab.core.tensor import Tensor, common_device, own_in_order, result_like
+from tensorlab.core.tensor import Tensor
 from tensorlab.ops.broadcasting import can_stretch, joint_shape
 from tensorlab.ops.define import overwriting
 from tensorlab.ops.writing import begin_write, end_write
@@ -28,7 +29,7 @@ def look_up(input: Tensor, indices: Sequence[Tensor | None]) -> Tensor:
         result = result_like(input, array)
     else:
         order = _order(input, key, shape)
-        result = own_in_order(array.transpose(order), input._dtype, input._device, order)
+        result = from_permuted_array(array.transpose(order), input._dtype, input._device, order)
 
     def derivative(grad: Tensor, indices: list[Tensor]) -> Tensor:
         return grad.new_zeros(whole).index_put_(

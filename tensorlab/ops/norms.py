@@ -9,11 +9,13 @@ import numpy as np
 
 from tensorlab.autograd.graph import record
 from tensorlab.autograd.modes import mode
+from tensorlab.core.arrays import result_like, working_array
 from tensorlab.core.dtypes import as_dtype, dtype
 from tensorlab.core.errors import explained
-from tensorlab.core.promotion import as_number, promote_types
+from tensorlab.core.numbers import as_number
+from tensorlab.core.promotion import promote_types
 from tensorlab.core.shapes import Dims
-from tensorlab.core.tensor import Tensor, result_like, working_array
+from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import function, operation
 from tensorlab.ops.reductions import Reduction
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from tensorlab.core.errors import explained, not_a_tensor, type_name
-from tensorlab.core.promotion import is_number, no_complex_numbers
+from tensorlab.core.errors import PICK_FROM_PAIR, explained, not_a_tensor, type_name
+from tensorlab.core.numbers import is_number, no_complex_numbers
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops import arithmetic
 from tensorlab.ops.calls import WORTH_A_LOOK
@@ -40,9 +40,9 @@ OPERAND_TYPES = frozenset([Tensor, float, int, bool])
 
 
 def _add_operator(
-    name: str, symbol: str, apply: Callable[[Tensor, Any], Tensor], doc: str | None, arrays: bool
+    name: str, symbol: str, apply: Callable[[Tensor, Any], Tensor], doc: str | None, takes_arrays: bool
 ) -> None:
-    definition = getattr(apply, "__wrapped__", apply)
+    definition = getattr(apply, "__wrapped__", apply)  # Skipping the method's wrapper saves time.
 
     def operator(self: Tensor, other: Tensor | float) -> Tensor:
         if type(other) in OPERAND_TYPES or isinstance(other, Tensor) or is_number(other):
@@ -50,7 +50,7 @@ def _add_operator(
                 return quiet().run(definition, self, other)
             except WORTH_A_LOOK:
                 return apply(self, other)  # This time by the road that explains.
-        if arrays and isinstance(other, np.ndarray):
+        if takes_arrays and isinstance(other, np.ndarray):
             return apply(self, tensor(other, device="cpu"))
         return _declined(symbol, other)
 
@@ -65,21 +65,19 @@ def _declined(symbol: str, other: object) -> Any:
         raise no_complex_numbers()
     if isinstance(other, list | tuple | np.ndarray) and symbol not in ("==", "!="):
         phrase = f"unsupported operand type(s) for {symbol}: 'Tensor' and '{type_name(other)}'"
-        advice = "That holds two tensors. Pick one with .values or .indices."
-        raise explained(
-            TypeError,
-            phrase,
-            advice if hasattr(other, "values") else "Make it a tensor first: torch.tensor(...).",
-        )
+        advice = PICK_FROM_PAIR if hasattr(other, "values") else "Make it a tensor first: torch.tensor(...)."
+        raise explained(TypeError, phrase, advice)
     return NotImplemented
 
 
 for _name, _symbol, _operation, _reflected in BINARY:
     _method = getattr(Tensor, _operation)
-    _add_operator(_name, _symbol, _method, _method.__doc__, arrays=True)
+    _add_operator(_name, _symbol, _method, _method.__doc__, takes_arrays=True)
     if _reflected is not None:
-        _add_operator(f"r{_name}", _symbol, _reflected, _method.__doc__, arrays=False)
-        _add_operator(f"i{_name}", _symbol, getattr(Tensor, f"{_operation}_"), _method.__doc__, arrays=True)
+        _add_operator(f"r{_name}", _symbol, _reflected, _method.__doc__, takes_arrays=False)
+        _add_operator(
+            f"i{_name}", _symbol, getattr(Tensor, f"{_operation}_"), _method.__doc__, takes_arrays=True
+        )
 for _name, _operation in UNARY.items():
     setattr(Tensor, f"__{_name}__", getattr(Tensor, _operation))
 

@@ -9,9 +9,10 @@ from tensorlab import return_types
 from tensorlab.autograd.graph import record
 from tensorlab.backends.plain import Array
 from tensorlab.core import dtypes
+from tensorlab.core.arrays import result_like, working_array
 from tensorlab.core.errors import explained
 from tensorlab.core.shapes import Dims, as_int, replaced, wrap_dim
-from tensorlab.core.tensor import Tensor, result_like, working_array
+from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import operation
 from tensorlab.ops.reductions import Reduction
 from tensorlab.return_types import ValuesAndIndices

@@ -16,12 +16,14 @@ from tensorlab.autograd.graph import Derivative, attach, is_tracked, needs
 from tensorlab.autograd.modes import mode
 from tensorlab.backends.plain import Array
 from tensorlab.core import dtypes
+from tensorlab.core.arrays import from_array, from_permuted_array, working_array
 from tensorlab.core.devices import CPU, device, mixed_devices
 from tensorlab.core.dtypes import Kind, dtype
 from tensorlab.core.errors import not_a_tensor
-from tensorlab.core.promotion import common_dtype, is_number, wrapped
+from tensorlab.core.numbers import is_number, wrapped_scalar
+from tensorlab.core.promotion import common_dtype
 from tensorlab.core.shapes import Shape, contiguous_strides, memory_order
-from tensorlab.core.tensor import Tensor, own, own_in_order, working_array
+from tensorlab.core.tensor import Tensor
 from tensorlab.ops.broadcasting import joint_shape, stretched_strides
 from tensorlab.ops.define import described, operation
 
@@ -164,7 +166,7 @@ class Pointwise:
         if self.check and options is not self.default_options:
             self.check(common, *operands, **options)
         array = place._backend.pointwise(self.rule, arrays, options, shape)
-        return own(array, self.result_dtype or common, place)
+        return from_array(array, self.result_dtype or common, place)
 
     def compute(self, operands: Sequence[Any], options: dict[str, Any]) -> Tensor:
         tensors = [each for each in operands if isinstance(each, Tensor)]
@@ -176,12 +178,14 @@ class Pointwise:
         ]
         result_dtype = self.result_dtype or common
         if all(each._strides == contiguous_strides(each._shape) for each in tensors) or len(shape) < 2:
-            return own(place._backend.pointwise(self.rule, arrays, options, shape), result_dtype, place)
+            return from_array(
+                place._backend.pointwise(self.rule, arrays, options, shape), result_dtype, place
+            )
         # Walk memory in the order that the operands lie in, and lay the result out alike.
         order = _order_of(tensors, shape)
         arrays = [_permuted(each, order) for each in arrays]
         array = place._backend.pointwise(self.rule, arrays, options, tuple([shape[dim] for dim in order]))
-        return own_in_order(array, result_dtype, place, order)
+        return from_permuted_array(array, result_dtype, place, order)
 
     def promoted(self, operands: Sequence[Any], options: dict[str, Any]) -> dtype:
         counted = []
@@ -213,7 +217,7 @@ class Pointwise:
             return array if operand._device is place else array[()]
         if operand is None:
             return None
-        return wrapped(operand, common._working if self.exact_numbers else common).astype(
+        return wrapped_scalar(operand, common._working if self.exact_numbers else common).astype(
             common._working._numpy
         )
 

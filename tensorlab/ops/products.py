@@ -6,9 +6,10 @@ import math
 
 from tensorlab.autograd.graph import is_tracked, record
 from tensorlab.core import dtypes
+from tensorlab.core.arrays import common_device, result_like, working_array
 from tensorlab.core.errors import explained, table
 from tensorlab.core.shapes import Shape
-from tensorlab.core.tensor import Number, Tensor, common_device, result_like, working_array
+from tensorlab.core.tensor import Number, Tensor
 from tensorlab.ops.broadcasting import broadcast_pair, can_stretch
 from tensorlab.ops.define import operation
 from tensorlab.ops.views import private_view

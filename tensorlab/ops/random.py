@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from tensorlab.autograd.derivatives import zero_slope
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
+from tensorlab.core.arrays import blank_like, from_array, result_like
 from tensorlab.core.devices import DeviceLike, usable
 from tensorlab.core.dtypes import as_dtype, dtype
 from tensorlab.core.errors import explained
-from tensorlab.core.promotion import fitted
+from tensorlab.core.numbers import checked_scalar
 from tensorlab.core.shapes import as_int, as_ints, checked_shape
-from tensorlab.core.tensor import Tensor, own, result_like
+from tensorlab.core.tensor import Tensor
 from tensorlab.ops.broadcasting import joint_shape
 from tensorlab.ops.creation import empty, empty_like, factory
 from tensorlab.ops.define import operation
 from tensorlab.ops.generators import Generator, source_for
-from tensorlab.ops.writing import forgotten
 
 
 @factory(spread=True)
@@ -155,8 +156,8 @@ def randperm(
     place = usable(device)
     dtype = as_dtype(dtype, dtypes.int64)
     (count,) = checked_shape((as_int(n, "n"),))
-    fitted(max(count - 1, 0), dtype)
-    return own(source_for(place, generator).permutation(count), dtype, place)
+    checked_scalar(max(count - 1, 0), dtype)
+    return from_array(source_for(place, generator).permutation(count), dtype, place)
 
 
 @operation(out=True)
@@ -167,7 +168,7 @@ def bernoulli(input: Tensor, p: float | None = None, *, generator: Generator | N
     tensor([0., 1.])
     """
     flips = input.new_zeros(input._shape).bernoulli_(input.detach() if p is None else p, generator=generator)
-    return record(flips, "BernoulliBackward0", (input, forgotten))
+    return record(flips, "BernoulliBackward0", (input, zero_slope))
 
 
 @factory()
@@ -211,7 +212,7 @@ def normal(
         draws.mul_(std.detach())
     node = 3 if len(tensors) == 2 else 2 if isinstance(std, Tensor) else 1
     draws.add_(mean.detach() if isinstance(mean, Tensor) else mean)
-    return record(draws, f"NormalBackward{node}", *[(each, forgotten) for each in tensors])
+    return record(draws, f"NormalBackward{node}", *[(each, zero_slope) for each in tensors])
 
 
 @operation(out=True)
@@ -242,7 +243,7 @@ def multinomial(
     if not (weights.sum(-1) > 0).all():
         raise RuntimeError("invalid multinomial distribution (sum of probabilities <= 0)")
     if not replacement or count == 1:  # A race: each position waits a random time, shorter if it is heavier.
-        return (weights / weights._blank().exponential_(generator=generator)).topk(count).indices
+        return (weights / blank_like(weights).exponential_(generator=generator)).topk(count).indices
     xp, source = weights._backend.xp, source_for(weights._device, generator)
     totals = xp.cumsum(weights.to(weights._dtype._working)._array.reshape(-1, weights.size(-1)), axis=1)
     draws = xp.empty((len(totals), count), "int64")

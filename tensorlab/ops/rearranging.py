@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
+from tensorlab.core.arrays import blank_like, common_device, result_like
 from tensorlab.core.errors import explained, table, warn
 from tensorlab.core.shapes import Dims, as_int, as_ints, checked_shape, one_or_many, wrap_dims
-from tensorlab.core.tensor import Tensor, common_device, result_like
+from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import function, method, operation, spreading
 from tensorlab.ops.joining import checked_tensors
 from tensorlab.ops.lookup import INDEX_DTYPES
@@ -108,7 +109,7 @@ def flip(input: Tensor, dims: Sequence[int]) -> Tensor:
             [4, 3]])
     """
     axes = wrap_dims(as_ints(dims, "dims"), input.ndim)
-    flipped = input._blank()
+    flipped = blank_like(input)
     input._backend.assign(
         flipped._array, input._backend.xp.flip(input._array, axes) if input._shape else input._array
     )

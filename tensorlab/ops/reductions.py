@@ -8,10 +8,11 @@ from typing import Any
 from tensorlab.autograd.graph import record
 from tensorlab.backends.plain import Array
 from tensorlab.core import dtypes
+from tensorlab.core.arrays import from_array, working_array
 from tensorlab.core.dtypes import as_dtype, dtype
 from tensorlab.core.errors import explained, warn
 from tensorlab.core.shapes import Dims, Shape, as_int, wrap_dims
-from tensorlab.core.tensor import Tensor, own, working_array
+from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import operation
 
 
@@ -47,7 +48,7 @@ class Reduction:
         return math.prod([self.before[dim] for dim in self.dims])
 
     def result(self, array: Array, dtype: dtype) -> Tensor:
-        return own(array.reshape(self.after), dtype, self.device)
+        return from_array(array.reshape(self.after), dtype, self.device)
 
     def stretched(self, reduced: Tensor) -> Tensor:
         return reduced.reshape(self.kept).expand(self.before)

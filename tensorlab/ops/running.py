@@ -5,9 +5,10 @@ from __future__ import annotations
 from tensorlab.autograd.graph import record
 from tensorlab.backends.plain import Array
 from tensorlab.core import dtypes
+from tensorlab.core.arrays import blank_like, result_like, working_array
 from tensorlab.core.dtypes import as_dtype, dtype
 from tensorlab.core.shapes import Dims, as_int, wrap_dim
-from tensorlab.core.tensor import Tensor, result_like, working_array
+from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import operation
 from tensorlab.ops.joining import cat
 from tensorlab.ops.reductions import Reduction, accumulating_dtype
@@ -80,7 +81,7 @@ def diff(
             "diff expects input to be at least one-dimensional, and an order n that is non-negative"
         )
     if n == 0:
-        return input._blank().copy_(input)
+        return blank_like(input).copy_(input)
     if prepend is not None or append is not None:
         input = cat([each for each in (prepend, input, append) if each is not None], dim)
     for _ in range(min(n, input.size(dim))):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
+from tensorlab.autograd.derivatives import zero_slope
 from tensorlab.backends.plain import Array, RandomSource
 from tensorlab.core import dtypes
 from tensorlab.core.errors import explained
@@ -12,7 +13,7 @@ from tensorlab.core.shapes import as_int, memory_order
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import method
 from tensorlab.ops.generators import Generator, source_for
-from tensorlab.ops.writing import begin_write, end_write, forgotten
+from tensorlab.ops.writing import begin_write, end_write
 
 SIGNIFICANT_BITS = {dtypes.bfloat16: 8, dtypes.float16: 11, dtypes.float32: 24, dtypes.float64: 53}
 DOUBLE = 53
@@ -25,7 +26,7 @@ def _fill(
     in_memory_order = target._array.transpose(memory_order(target._shape, [target._strides]))
     draws = draw(source_for(target._device, generator), target.numel())
     target._backend.assign(in_memory_order, draws.reshape(in_memory_order.shape))
-    return end_write(target, f"{name}Backward0", (target, forgotten))
+    return end_write(target, f"{name}Backward0", (target, zero_slope))
 
 
 def _bits(name: str, target: Tensor) -> int:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
+from tensorlab.autograd.derivatives import no_derivative
+from tensorlab.core.arrays import common_device
 from tensorlab.core.errors import explained, table
-from tensorlab.core.promotion import as_number
+from tensorlab.core.numbers import as_number
 from tensorlab.core.shapes import replaced, wrap_dim
-from tensorlab.core.tensor import Number, Tensor, common_device
+from tensorlab.core.tensor import Number, Tensor
 from tensorlab.ops.define import overwriting
 from tensorlab.ops.selection import check_index_shape, checked_positions
-from tensorlab.ops.writing import begin_write, end_write, refused
+from tensorlab.ops.writing import begin_write, end_write
 
 
 def _require_alike(name: str, input: Tensor, source: Tensor) -> None:
@@ -93,7 +95,9 @@ def scatter(
     _scatter("scatter", input, dim, index, source, reduce)
     if reduce:
         return end_write(
-            input, "NotImplemented", *[(each, refused("scatter with reduce")) for each in (input, source)]
+            input,
+            "NotImplemented",
+            *[(each, no_derivative("scatter with reduce")) for each in (input, source)],
         )
     shape = source._shape
     inputs = [

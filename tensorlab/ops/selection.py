@@ -8,10 +8,11 @@ from typing import Any
 from tensorlab.autograd.graph import record
 from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core import dtypes
+from tensorlab.core.arrays import common_device, from_permuted_array, result_like, working_array
 from tensorlab.core.errors import explained, table, warn
-from tensorlab.core.promotion import as_number, fitted
+from tensorlab.core.numbers import as_number, checked_scalar
 from tensorlab.core.shapes import replaced, wrap_dim
-from tensorlab.core.tensor import Number, Tensor, common_device, own_in_order, result_like, working_array
+from tensorlab.core.tensor import Number, Tensor
 from tensorlab.ops.broadcasting import broadcast_pair
 from tensorlab.ops.define import function, method, operation
 from tensorlab.ops.lookup import INDEX_DTYPES, out_of_range
@@ -99,7 +100,7 @@ def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
     """
     require_mask("masked_fill", mask)
     if not isinstance(value, Tensor):
-        return _masked_fill(mask, input, fitted(as_number(value, "value"), input._dtype).item())
+        return _masked_fill(mask, input, checked_scalar(as_number(value, "value"), input._dtype).item())
     if value._shape:
         raise RuntimeError(
             f"masked_fill_ only supports a 0-dimensional value tensor, but got {value.ndim} dimension(s)."
@@ -138,7 +139,7 @@ def nonzero(input: Tensor, *, as_tuple: bool = False) -> Any:
     """
     xp = input._backend.xp
     columns = xp.stack(xp.nonzero(working_array(input).reshape(input._shape or (1,))))
-    positions = own_in_order(
+    positions = from_permuted_array(
         columns if as_tuple else columns[: input.ndim], dtypes.int64, input._device, (1, 0)
     )
     return positions.unbind(1) if as_tuple else positions

@@ -11,11 +11,12 @@ from typing import Any, NoReturn
 from tensorlab.autograd.graph import is_tracked
 from tensorlab.autograd.modes import mode
 from tensorlab.core import dtypes, layouts, printing
+from tensorlab.core.arrays import common_device
 from tensorlab.core.devices import DeviceLike
 from tensorlab.core.errors import explained, table
 from tensorlab.core.promotion import promote_types
 from tensorlab.core.shapes import Shape, as_ints, checked_shape, contiguous_strides
-from tensorlab.core.tensor import Number, Tensor, common_device
+from tensorlab.core.tensor import Number, Tensor
 from tensorlab.ops.calls import SPARSE_FORMS, DenseOnly
 from tensorlab.ops.define import function, method
 from tensorlab.ops.interop import as_tensor

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 
 from tensorlab.autograd.aliasing import through_storage, view_of
 from tensorlab.autograd.graph import is_tracked, record
+from tensorlab.core.arrays import assemble
 from tensorlab.core.dtypes import dtype
 from tensorlab.core.errors import explained, table, warn
-from tensorlab.core.reshaping import completed, strides_for
+from tensorlab.core.reshaping import inferred_shape, strides_for
 from tensorlab.core.shapes import (
     Dims,
     Shape,
@@ -22,7 +23,7 @@ from tensorlab.core.shapes import (
     wrap_dim,
     wrap_dims,
 )
-from tensorlab.core.tensor import Tensor, assemble
+from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import NOT_GIVEN, attribute, method, operation, spreading
 from tensorlab.ops.writing import in_place_view, resize
 
@@ -50,7 +51,7 @@ def view(self: Tensor, size: Sequence[int]) -> Tensor:
     """
     if size and type(size[0]) is dtype:
         return _reinterpreted(self, size[0])
-    shape = completed(as_ints(size, "size"), self._shape)
+    shape = inferred_shape(as_ints(size, "size"), self._shape)
     strides = strides_for(shape, self._shape, self._strides)
     if strides is None:
         raise explained(
@@ -85,7 +86,7 @@ def reshape(input: Tensor, shape: Sequence[int]) -> Tensor:
     >>> torch.arange(6).view(2, 3).t().reshape(6)
     tensor([0, 3, 1, 4, 2, 5])
     """
-    shape = completed(as_ints(shape, "shape"), input._shape)
+    shape = inferred_shape(as_ints(shape, "shape"), input._shape)
     strides = strides_for(shape, input._shape, input._strides)
     if strides is None:
         return private_view(input.contiguous(), shape)
@@ -151,7 +152,7 @@ def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
     dim, sizes = wrap_dim(dim, input.ndim), as_ints(sizes, "sizes")
     if not sizes:
         raise RuntimeError("unflatten: sizes must be non-empty")
-    return view(input, replaced(input._shape, dim, *completed(sizes, (input.size(dim),))))
+    return view(input, replaced(input._shape, dim, *inferred_shape(sizes, (input.size(dim),))))
 
 
 @operation(in_place=in_place_view)

@@ -11,23 +11,25 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from tensorlab.autograd.aliasing import OVERLAPPING_TARGET, record_write, require_writable
+from tensorlab.autograd.derivatives import zero_slope
 from tensorlab.autograd.graph import (
     Derivative,
     OperationNode,
     edge_to,
     is_tracked,
-    named,
+    node_class,
     record,
     set_history,
 )
 from tensorlab.autograd.modes import mode
+from tensorlab.core.arrays import alias, assemble, blank_like, common_device, repoint
 from tensorlab.core.errors import explained, not_a_tensor, table, warn
 from tensorlab.core.promotion import can_cast
 from tensorlab.core.shapes import Shape, contiguous_strides, is_dense
-from tensorlab.core.tensor import Tensor, alias, assemble, common_device, repoint
+from tensorlab.core.tensor import Tensor
 
 
-def begin_write(target: Tensor, *sources: object, repeats_allowed: bool = False) -> bool:
+def begin_write(target: Tensor, *sources: Any, repeats_allowed: bool = False) -> bool:
     """Refuse a write whose outcome would be undefined. Say whether autograd will record it."""
     recorded = mode.recording and (is_tracked(target) or any(map(is_tracked, sources)))
     if recorded:
@@ -35,11 +37,8 @@ def begin_write(target: Tensor, *sources: object, repeats_allowed: bool = False)
     if 0 in target._strides and not repeats_allowed:
         _refuse_repeats(target)
     for source in sources:
-        if (
-            isinstance(source, Tensor)
-            and source._storage is target._storage
-            and _partly_overlap(target, source)
-        ):
+        shares_storage = isinstance(source, Tensor) and source._storage is target._storage
+        if shares_storage and _partly_overlap(target, source):
             raise explained(
                 RuntimeError,
                 "unsupported operation: some elements of the input tensor and the written-to tensor refer "
@@ -60,14 +59,13 @@ def _refuse_repeats(target: Tensor) -> None:
 
 
 def _partly_overlap(first: Tensor, second: Tensor) -> bool:
+    """Whether they share cells without being the same elements. Only gapless tensors are judged."""
     if not all(is_dense(each._shape, each._strides) and 0 not in each._shape for each in (first, second)):
         return False
-    (start, end), (begin, stop) = (
-        (each._offset, each._offset + math.prod(each._shape)) for each in (first, second)
-    )
-    if (start, end) == (begin, stop):
+    one, other = (range(each._offset, each._offset + each.numel()) for each in (first, second))
+    if one == other:
         return first._strides != second._strides
-    return start < stop and begin < end
+    return one.start < other.stop and other.start < one.stop
 
 
 def end_write(target: Tensor, name: str, *inputs: tuple[object, Derivative], **values: Any) -> Tensor:
@@ -80,20 +78,6 @@ def end_write(target: Tensor, name: str, *inputs: tuple[object, Derivative], **v
     return target
 
 
-def forgotten(grad: Tensor) -> Tensor:
-    """The derivative for values that had no effect on the result."""
-    return grad.new_zeros(grad._shape)
-
-
-def refused(name: str, error: type[Exception] = RuntimeError) -> Derivative:
-    """The derivative of an operation that has none."""
-
-    def derivative(grad: Tensor) -> Tensor:
-        raise error(f"derivative for {name} is not implemented")
-
-    return derivative
-
-
 def stand_in(tensor: Tensor, values: Tensor) -> Tensor:
     """Give `values` the place of `tensor` in the graph."""
     if mode.recording:
@@ -102,7 +86,7 @@ def stand_in(tensor: Tensor, values: Tensor) -> Tensor:
 
 
 def _copy(tensor: Tensor) -> Tensor:
-    copy = tensor._blank()
+    copy = blank_like(tensor)
     tensor._backend.assign(copy._array, tensor._array)
     return stand_in(tensor, copy)
 
@@ -119,9 +103,8 @@ def in_place(definition: Callable[..., Tensor]) -> Callable[..., Tensor]:
 
     def call(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
         recorded = begin_write(input, *args, *kwargs.values())
-        result = definition(
-            _copy(input) if recorded else input, *args, **kwargs
-        )  # A derivative may save the copy.
+        original = _copy(input) if recorded else input  # A derivative may need the values from before.
+        result = definition(original, *args, **kwargs)
         if result._shape != input._shape:
             raise explained(
                 RuntimeError,
@@ -133,11 +116,11 @@ def in_place(definition: Callable[..., Tensor]) -> Callable[..., Tensor]:
         _store(input, result)
         node = result._grad_fn
         if node is None:
-            return end_write(input, f"{definition.__name__.title()}Backward0", (input, forgotten))
+            return end_write(input, f"{definition.__name__.title()}Backward0", (input, zero_slope))
         record_write(input, result)
         input._writes[0] += 1
         if isinstance(node, OperationNode) and node._saved and "output" in node._saved:
-            node._saved["output"].watch(input)
+            node._saved["output"].watch(input)  # A later write to the input spoils what was saved.
         return input
 
     return call
@@ -159,10 +142,9 @@ def in_place_view(definition: Callable[..., Tensor]) -> Callable[..., Tensor]:
         input._accumulator = None
         input._writes[0] += 1
         if (node := view._grad_fn) is not None:
-            number = int(node.name()[-1]) + (
-                3 if definition.__name__ == "squeeze" else 1
-            )  # PyTorch's numbering.
-            node.__class__ = named(OperationNode, f"{node.name()[:-1]}{number}")
+            # PyTorch numbers an in-place node after the others of its name. Squeeze has three of those.
+            number = int(node.name()[-1]) + (3 if definition.__name__ == "squeeze" else 1)
+            node.__class__ = node_class(OperationNode, f"{node.name()[:-1]}{number}")
             set_history(input, (node, 0))
             input._history_version = input._writes[0]
         return input
@@ -209,11 +191,11 @@ def into(out: Any, definition: Callable[..., Any], args: tuple[Any, ...], kwargs
     if len(results) != len(outs):
         raise TypeError(f"{name}(): argument 'out' must hold {len(results)} tensors, not {len(outs)}")
     for target, values in zip(outs, results, strict=True):
-        _write_result(name, target, values, sources)
+        _write_result(target, values, sources)
     return type(result)(outs) if isinstance(result, tuple) else out
 
 
-def _write_result(name: str, target: Tensor, values: Tensor, sources: list[Any]) -> None:
+def _write_result(target: Tensor, values: Tensor, sources: list[Any]) -> None:
     if target._shape != values._shape:
         if 0 not in target._shape:
             warn(

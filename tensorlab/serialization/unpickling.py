@@ -9,11 +9,12 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 from tensorlab.core import dtypes, layouts
+from tensorlab.core.arrays import assemble
 from tensorlab.core.devices import device
 from tensorlab.core.errors import explained
 from tensorlab.core.shapes import Size, as_ints
 from tensorlab.core.storage import TypedStorage
-from tensorlab.core.tensor import Tensor, assemble
+from tensorlab.core.tensor import Tensor
 from tensorlab.nn.parameter import Parameter
 from tensorlab.ops.sparse import sparse_coo_tensor, sparse_of
 

@@ -1,0 +1,30 @@
+"""Derivatives that many operations share."""
+
+from __future__ import annotations
+
+from tensorlab.autograd.graph import Derivative
+from tensorlab.core.tensor import Number, Tensor
+
+
+def unchanged(grad: Tensor) -> Tensor:
+    """For values that pass straight through. The engine casts, moves and sums the gradient to fit."""
+    return grad
+
+
+def times(grad: Tensor, scale: Number) -> Tensor:
+    """`grad * scale`, with no work when the scale is 1."""
+    return grad if scale == 1 else grad * scale
+
+
+def zero_slope(grad: Tensor) -> Tensor:
+    """For values that were overwritten, or whose small changes do not show in the result."""
+    return grad.new_zeros(grad._shape)
+
+
+def no_derivative(name: str, error: type[Exception] = RuntimeError) -> Derivative:
+    """For an operation that has none. Asking for it is an error."""
+
+    def derivative(grad: Tensor) -> Tensor:
+        raise error(f"derivative for {name} is not implemented")
+
+    return derivative
