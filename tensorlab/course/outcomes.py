@@ -4,15 +4,14 @@ import ast
 import io
 import math
 import re
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from tensorlab.course.library import dtype_name, is_tensor
+from tensorlab.course.settings import default_settings
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def run(code: str, torch: Any) -> Outcome:
     last = statements.pop() if statements and isinstance(statements[-1], ast.Expr) else None
     names = {"torch": torch, "nn": torch.nn, "np": np, "math": math, "__name__": "__main__"}
     printed, value = io.StringIO(), None
-    with undisturbed(torch), redirect_stdout(printed):
+    with default_settings(torch), redirect_stdout(printed):
         try:
             exec(compile(ast.Module(statements, []), "<question>", "exec"), names)
             if isinstance(last, ast.Expr):
@@ -58,20 +57,6 @@ def run(code: str, torch: Any) -> Outcome:
     if value is None and printed.getvalue():
         return Outcome(printed=printed.getvalue().rstrip())
     return Outcome(value)
-
-
-@contextmanager
-def undisturbed(torch: Any) -> Iterator[None]:
-    """Give a block the library's default settings, then put the learner's settings and seed back."""
-    state, dtype = torch.get_rng_state(), torch.get_default_dtype()
-    torch.set_default_dtype(torch.float32)
-    try:
-        with torch.enable_grad(), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            yield
-    finally:
-        torch.set_rng_state(state)
-        torch.set_default_dtype(dtype)
 
 
 def _unspaced(words: str) -> str:

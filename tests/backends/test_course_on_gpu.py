@@ -10,7 +10,7 @@ from contextlib import redirect_stdout
 import pytest
 
 import tensorlab
-from tensorlab.course.checking import settings
+from tensorlab.course import settings
 from tensorlab.course.checking.checker import Checker
 from tensorlab.course.checking.data import tensors_in
 from tensorlab.course.checking.observing import observe
@@ -23,12 +23,10 @@ NEED_THE_CPUS_RANDOM_NUMBERS = {"split_dataset", "replay_draws"}
 ON_TENSORS = [e for e in EXERCISES if e.kind != "predict" and e.name not in NEED_THE_CPUS_RANDOM_NUMBERS]
 ABOUT_ANSWERS = re.compile(r"^(check|hint|solution|show_progress)\(", re.MULTILINE)
 NUMPY = r"(?s)convert cuda:0 device type tensor to numpy.*--- in the cell.*\.numpy\(\)"
-PRINTED_CHOICES = "Exactly one choice must be right.*device='cuda:0'"  # No choice mentions the device.
 # What a chapter teaches that holds on the CPU alone, in PyTorch too. Any other error fails the test.
 REFUSED_ON_A_GPU = {
     "02_creation": [NUMPY, "only dense CPU tensors can be pinned"],
-    "06_math": ["not implemented for integers", PRINTED_CHOICES],
-    "08_where_gather": [PRINTED_CHOICES],
+    "06_math": ["not implemented for integers"],
     "09_autograd": [NUMPY],
 }
 

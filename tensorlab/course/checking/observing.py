@@ -15,7 +15,6 @@ import tensorlab
 from tensorlab.course.checking.conversion import Recorder, to_library
 from tensorlab.course.checking.data import Case, Failure, Observation, Run, Task, leaves, upstream_gradient
 from tensorlab.course.checking.deadline import OutOfTime, run_until
-from tensorlab.course.checking.settings import reset, standard_settings
 from tensorlab.course.checking.watching import (
     DRIVER_MODULE,
     Notes,
@@ -25,6 +24,7 @@ from tensorlab.course.checking.watching import (
     source_line,
     watch_operations,
 )
+from tensorlab.course.settings import settings_for_a_check, start_case
 
 Answer = Callable[..., Any]
 LONGEST_TEXT = 2_000
@@ -62,16 +62,16 @@ def observe(answer: Answer, task: Task, library: ModuleType | None = None) -> Ru
 
     def run_cases() -> None:
         for seed, case in enumerate(task.cases):
-            reset(library, seed)
+            start_case(library, seed)
             run.observations.append(_observe_case(call, case, library, task.backward))
         run.operations = sorted(notes.operations)
         for probe in task.probes:
-            reset(library, 0)
+            start_case(library, 0)
             run.work.append(_work(call, to_library(probe.arguments, library), notes))
 
     finish_importing(library)
     with ExitStack() as stack:
-        stack.enter_context(standard_settings(library))
+        stack.enter_context(settings_for_a_check(library))
         notes = Notes()
         if task.watch_operations or task.probes:
             notes = stack.enter_context(watch_operations(library, _namespace(answer)))

@@ -11,10 +11,10 @@ import numpy as np
 from tensorlab.course import controls
 from tensorlab.course.explorers.entries import BadEntry
 from tensorlab.course.library import callers_library
-from tensorlab.course.outcomes import undisturbed
 from tensorlab.course.pictures import page
 from tensorlab.course.pictures.drawing import MARK, WRONG, Drawing
 from tensorlab.course.pictures.excerpts import Index
+from tensorlab.course.settings import default_settings
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def launch(
         values = {name: control.value for name, control in inputs.items()}
         for name, control in inputs.items():
             control.layout.display = "none" if name in unused(values) else None
-        with undisturbed(torch):
+        with default_settings(torch):
             shown = scene(torch, **values)
         for name, count in shown.stops.items():
             inputs[name].max = max(count - 1, 0)

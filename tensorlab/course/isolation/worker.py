@@ -23,9 +23,9 @@ import tensorlab
 from tensorlab.course.checking.data import Failure, Run
 from tensorlab.course.checking.deadline import OutOfTime, run_until
 from tensorlab.course.checking.observing import describe_failure, finish_importing, observe
-from tensorlab.course.checking.settings import reset
 from tensorlab.course.isolation import confinement
 from tensorlab.course.isolation.wire import Job, Reply, encode
+from tensorlab.course.settings import start_case
 
 READY = b"ready\n"
 PYTORCH_MODULES = ("", ".nn", ".nn.functional", ".optim", ".autograd", ".linalg", ".cuda")
@@ -110,7 +110,7 @@ def _write_modules(job: Job, scratch: Path) -> None:
 
 def _carry_out(job: Job) -> Reply:
     names: dict[str, Any] = {"__name__": "__main__", "get_ipython": NoShell, "display": print}
-    reset(tensorlab, 0)
+    start_case(tensorlab, 0)
     try:
         failures = run_until(time.monotonic() + job.task.time_limit, lambda: _load(job, names))
     except OutOfTime:

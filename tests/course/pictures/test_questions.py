@@ -49,6 +49,24 @@ def test_a_prediction_must_have_exactly_one_right_choice(choices):
         predict(CODE, choices, "")
 
 
+def test_a_prediction_ignores_the_learners_print_options_and_keeps_them(shown):
+    torch.set_printoptions(precision=2)
+    try:
+        predict("print(torch.ones(1) / 3)", ["tensor([0.3333])", "tensor([0.33])"], "")
+        assert repr(torch.ones(1) / 3) == "tensor([0.33])"
+    finally:
+        torch.set_printoptions(profile="default")
+    assert "Answer: tensor([0.3333])" in shown[0].words
+
+
+@pytest.mark.parametrize("library", ["tensorlab"], indirect=True)
+def test_a_prediction_ignores_the_learners_default_device_and_keeps_it(library, cuda, shown):
+    torch.set_default_device(cuda)
+    predict("print(torch.tensor(0.0) / 0)", ["tensor(nan)", "tensor(0.)"], "")
+    assert "Answer: tensor(nan)" in shown[0].words
+    assert torch.ones(1).is_cuda
+
+
 @pytest.mark.parametrize("topic", TOPICS)
 def test_drills_are_varied_and_accept_the_true_answer_but_no_other(topic):
     practice, seen, failures = Practice(makers_for(topic), torch, seed=1), set(), 0

@@ -1,4 +1,4 @@
-"""The same surroundings for every check, with the learner's own put back afterwards."""
+"""The same surroundings for every check, question and explorer, with the learner's own put back after."""
 
 import builtins
 import copy
@@ -20,35 +20,47 @@ PRINT_OPTIONS = {
 
 
 @contextmanager
-def standard_settings(library: ModuleType) -> Iterator[None]:
+def default_settings(library: ModuleType) -> Iterator[None]:
+    """Give a block the library's default settings, then put the learner's settings and seed back."""
+    module, attribute = PRINT_OPTIONS[library.__name__]
+    printing = sys.modules[module]
     with ExitStack() as stack:
         stack.callback(library.set_rng_state, library.get_rng_state())
-        stack.callback(np.random.set_state, np.random.get_state())
-        stack.callback(random.setstate, random.getstate())
         stack.callback(library.set_default_dtype, library.get_default_dtype())
         stack.callback(library.set_grad_enabled, library.is_grad_enabled())
         stack.callback(_use_device, library, library.get_default_device())
-        stack.callback(_use_threads, library, library.get_num_threads())
-        stack.callback(setattr, builtins, "input", builtins.input)
-        stack.callback(setattr, sys, "breakpointhook", sys.breakpointhook)
-        module, attribute = PRINT_OPTIONS[library.__name__]
-        printing = sys.modules[module]
         stack.callback(setattr, printing, attribute, copy.copy(getattr(printing, attribute)))
         stack.enter_context(library.inference_mode(False))
         stack.enter_context(warnings.catch_warnings(action="ignore"))
-        stack.enter_context(np.errstate(all="ignore"))
         library.set_printoptions(profile="default")
+        _use_defaults(library)
+        yield
+
+
+@contextmanager
+def settings_for_a_check(library: ModuleType) -> Iterator[None]:
+    """The defaults, and more for a learner's code: it may draw from other generators, or wait for a key."""
+    with default_settings(library), np.errstate(all="ignore"), ExitStack() as stack:
+        stack.callback(np.random.set_state, np.random.get_state())
+        stack.callback(random.setstate, random.getstate())
+        stack.callback(_use_threads, library, library.get_num_threads())
+        stack.callback(setattr, builtins, "input", builtins.input)
+        stack.callback(setattr, sys, "breakpointhook", sys.breakpointhook)
         _use_threads(library, 1)  # On a busy machine, threads that wait for each other are 20 times slower.
         builtins.input = _refuse_input
         sys.breakpointhook = lambda *_, **__: None
         yield
 
 
-def reset(library: ModuleType, seed: int) -> None:
+def start_case(library: ModuleType, seed: int) -> None:
     """Start a case afresh, whatever the one before it changed."""
     library.default_generator.manual_seed(seed)
     np.random.seed(seed)
     random.seed(seed)
+    _use_defaults(library)
+
+
+def _use_defaults(library: ModuleType) -> None:
     library.set_default_dtype(library.float32)
     library.set_grad_enabled(True)
     _use_device(library, library.device("cpu"))
