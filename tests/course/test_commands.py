@@ -202,9 +202,19 @@ def test_files_merge_by_exercise_and_the_newest_attempt_counts(run):
     assert "a.ipynb is newer than b.ipynb" in result.err
 
 
-def test_answer_may_import_the_learners_own_script(run):
-    save(Path("w/helpers.py"), "TWO = 2")
-    save(Path("w/a.py"), "from helpers import TWO\ndef double(x): return x * TWO")
+@pytest.mark.parametrize(
+    ("name", "script"),
+    [
+        ("helpers", "TWO = 2"),
+        ("helpers", "# -*- coding: latin-1 -*-\nTWO = len('éé')".encode("latin-1")),
+        ("nbformat", "TWO = 2"),
+        ("helpers", "import sys\nassert 'colorsys' in sys.modules\nimport colorsys\nTWO = 2"),
+    ],
+    ids=["plain", "declared encoding", "named as an installed package", "its imports are off the clock"],
+)
+def test_answer_may_import_the_learners_own_script(run, name, script):
+    save(Path(f"w/{name}.py"), script)
+    save(Path("w/a.py"), f"from {name} import TWO\ndef double(x): return x * TWO")
     assert run("check", "w", "--json").statuses["double"] == "passed"
 
 

@@ -20,6 +20,7 @@ from typing import IO, Any
 import numpy as np
 
 import tensorlab
+from tensorlab.course.answers.cells import statements_of
 from tensorlab.course.checking.data import Failure, Run
 from tensorlab.course.checking.deadline import OutOfTime, run_until
 from tensorlab.course.checking.observing import describe_failure, finish_importing, observe
@@ -47,7 +48,7 @@ def main(secrets: list[str]) -> None:
         )
     confinement.Guard(secrets)
     scratch = Path.cwd()
-    sys.path.append(str(scratch))
+    _add_to_path(scratch)
     state = State()
     while jobs.peek(1):
         job: Job = pickle.load(jobs)
@@ -96,15 +97,26 @@ def _send(replies: IO[bytes], line: bytes) -> None:
     replies.flush()
 
 
+def _add_to_path(scratch: Path) -> None:
+    """Where a notebook has its own folder: after the standard library, and before installed packages."""
+    installed = (position for position, entry in enumerate(sys.path) if entry.endswith("-packages"))
+    sys.path.insert(next(installed, 0), str(scratch))
+
+
 def _import_libraries(job: Job) -> None:
-    for name in job.imports:
-        with suppress(Exception):  # The answer's own import will report it.
-            importlib.import_module(name)
+    """What the answer and its scripts import, but not the scripts: running those is the learner's time."""
+    scripts = [job.modules[name] for name in job.imports if name in job.modules]
+    indirect = [name for script in scripts for line in statements_of(script) for name in line.imports]
+    for name in [*job.imports, *indirect]:
+        if name.partition(".")[0] not in job.modules:
+            with suppress(Exception):  # The answer's own import will report it.
+                importlib.import_module(name)
 
 
 def _write_modules(job: Job, scratch: Path) -> None:
     for name, source in job.modules.items():
-        (scratch / f"{name}.py").write_text(source, encoding="utf-8-sig")
+        # The script may declare the encoding that it was saved in. The first declaration wins.
+        (scratch / f"{name}.py").write_text(f"# coding: utf-8\n{source}", encoding="utf-8")
     importlib.invalidate_caches()
 
 
