@@ -322,6 +322,11 @@ def test_roster_gives_missing_learners_a_row_and_marks_strangers(grade):
         "Class 7\n\nfull_name;Email\r\nAnn Léa;a@example.org\r\n;\r\nBo Wu;b@example.org".encode("cp1252"),
         "First name\tSurname\nAnn\tLéa\n Bo \tWu\n".encode("utf-16"),
         '\ufeffIdentifier,"Full name"\nParticipant 1,Ann\u00a0Léa\nParticipant 2,Bo Wu\n',
+        "```csv\r\nName,ID\r\nAnn Léa,1\r\nBo Wu,2\r\n```\r\n",
+        "Here is the class:\n\n```\nAnn Léa\nBo Wu\n```\nThat is everyone.",
+        "```text\nAnn Léa\nBo Wu\n",
+        "| Name | ID |\n|:---|--:|\n| Ann Léa | 1 |\n| Bo Wu | 2 |\n",
+        'Name,ID,Notes\nAnn Léa,1,"Two\nlines, here"\nBo Wu,2,\n',
     ],
 )
 def test_roster_reads_alike_however_it_was_saved(content):
@@ -329,7 +334,17 @@ def test_roster_reads_alike_however_it_was_saved(content):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [("", "names nobody"), ("1,Ann\n", "headed"), ("PK\x03\x04", "as CSV")]
+    ("content", "cause"),
+    [
+        ("", "names nobody"),
+        ("1,Ann\n", "headed"),
+        ("| 1 | Ann |\n", "headed"),
+        ("PK\x03\x04", "as CSV"),
+        ('Name,ID\n"Lee, Ann,1\nBo Wu,2\n', "not closed, before 'Lee, Ann,1'"),
+        ('Name,ID\n"Lee, Ann,1\n"Wu, Bo",2\n', "not closed"),
+        ("Name\n" + "x" * 200_000, "cannot be read as CSV"),
+    ],
+    ids=lambda value: value[:20],
 )
 def test_unusable_roster_says_why(content, cause):
     with pytest.raises(Unusable, match=cause):

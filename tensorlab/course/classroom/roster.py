@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 import unicodedata
 from collections import defaultdict
@@ -19,6 +20,12 @@ LAST_NAME = ("last name", "lastname", "surname", "family name", "姓")
 IDS = ("id", "identifier", "user id", "student id", "id number", "sis user id", "sis login id", "学号")
 ALIASES = (*IDS, "username", "login", "email", "email address")
 NOT_PEOPLE = ("points possible", "student, test", "test student")  # Rows of Canvas's gradebook.
+DELIMITERS = ",;\t|"
+LATEST_HEADER = 20  # How many lines are searched for it.
+SEVERAL_COLUMNS = re.compile(r"[;\t|]|,.*,|,.*[\d@]|[\d@].*,")  # "Lee, Ann" is only a name.
+FENCED_BLOCK = re.compile(r"^ *(```|~~~).*\n(?P<inside>(?:.*\n)*?) *\1", re.MULTILINE)
+FENCE_OR_RULE = re.compile(r" *(```|~~~).*|[-=+|: ]+")
+DOS_END_OF_FILE = "\x1a"
 
 
 @dataclass
@@ -33,24 +40,43 @@ def read_roster(path: Path, encoding: str | None = None) -> list[Person]:
     data = path.read_bytes()
     if data.startswith(tuple(SIGNATURES)):
         raise Unusable(f"{path} is not text. Save the roster as CSV.")
-    lines = re.split(r"\r\n|\r|\n", decode(data, encoding).replace("\x1a", ""))
-    for start, line in enumerate(lines[:20]):
-        for delimiter in ",;\t|":
-            header = [
-                _heading(cell)
-                for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            ]
+    lines = _lines(decode(data, encoding))
+    for start, line in enumerate(lines[:LATEST_HEADER]):
+        for delimiter in DELIMITERS:
+            header = [_heading(cell) for row in _rows([line], delimiter, path) for cell in row]
             if {*FULL_NAME, *LAST_NAME} & set(header):
-                body = io.StringIO("\n".join(lines[start + 1 :]))
-                rows = csv.reader(body, delimiter=delimiter, skipinitialspace=True)
-                people = [_person(dict(zip(header, row, strict=False))) for row in rows]
-                return _checked([person for person in people if _heading(person.name) not in FULL_NAME], path)
-    if wide := [line for line in lines if re.search(r"[;\t]|,.*,|,.*[\d@]|[\d@].*,", line.strip())]:
+                return _checked(_table(header, lines[start + 1 :], delimiter, path), path)
+    if wide := [line for line in lines if SEVERAL_COLUMNS.search(line.strip())]:
         raise Unusable(
             f"{path} has columns, as in {wide[0]!r}, but none is headed Student or Name. "
             "Add such a heading, or put only a name on each line."
         )
     return _checked([Person(_tidy(line).strip('"'), []) for line in lines], path)
+
+
+def _lines(text: str) -> list[str]:
+    """A roster copied from a chat or a wiki has Markdown's fences and rules, which are not people."""
+    text = re.sub(r"\r\n?", "\n", text).replace(DOS_END_OF_FILE, "")
+    text = "".join(block["inside"] for block in FENCED_BLOCK.finditer(text)) or text
+    return [line for line in text.split("\n") if not FENCE_OR_RULE.fullmatch(line)]
+
+
+def _rows(lines: list[str], delimiter: str, path: Path) -> list[list[str]]:
+    try:
+        return list(csv.reader(io.StringIO("\n".join(lines)), delimiter=delimiter, skipinitialspace=True))
+    except csv.Error as error:
+        raise Unusable(f"{path} cannot be read as CSV: {error}.") from error
+
+
+def _table(header: list[str], lines: list[str], delimiter: str, path: Path) -> list[Person]:
+    rows = _rows(lines, delimiter, path)
+    for cell in itertools.chain(*rows):
+        inside = cell.strip().split("\n")
+        has_swallowed_a_row = any(line.count(delimiter) >= len(header) - 1 for line in inside)
+        if len(inside) > 1 and has_swallowed_a_row:
+            raise Unusable(f"{path} has a quotation mark that is not closed, before {inside[0]!r}.")
+    people = [_person(dict(zip(header, row, strict=False))) for row in rows]
+    return [person for person in people if _heading(person.name) not in FULL_NAME]  # A repeated header.
 
 
 def apply_roster(learners: list[Learner], roster: list[Person]) -> list[Learner]:
@@ -69,16 +95,17 @@ def apply_roster(learners: list[Learner], roster: list[Person]) -> list[Learner]
         name = COPY_MARK.sub("", learner.name)
         by_id = by_alias.get(learner.platform_id) if learner.platform_id else None
         matches = by_id or by_alias.get(name.casefold()) or by_name.get(_letters(name), set())
-        matches = matches - claimed if learner.platform_id and not by_id else matches
+        if learner.platform_id and not by_id:
+            matches = matches - claimed
         if len(matches) != 1:
-            learner.notes.append(
-                "Several people on the roster have this name." if matches else "Not on the roster."
-            )
+            note = "Several people on the roster have this name." if matches else "Not on the roster."
+            learner.notes.append(note)
             strangers.append(learner)
             continue
         (position,) = matches
         row = rows[position]
-        claimed |= matches if learner.platform_id else set()
+        if learner.platform_id:
+            claimed.add(position)
         row.entries += learner.entries
         row.platform_id = row.platform_id or learner.platform_id
         row.late |= learner.late
@@ -97,6 +124,7 @@ def _person(row: dict[str, str]) -> Person:
         return [value for heading in headings if (value := _tidy(row.get(heading, "")))]
 
     name = values(FULL_NAME) or [" ".join(values(FIRST_NAME)[:1] + values(LAST_NAME)[:1])]
+    # Moodle writes "Participant 12", and spreadsheets write '12, ="12" or 12.0.
     aliases = [re.sub(r"^(Participant |'|=\")|(\.0|\")$", "", alias) for alias in values(ALIASES)]
     addresses = [alias.partition("@")[0] for alias in aliases if "@" in alias]
     return Person(name[0], aliases + addresses, aliases[0] if values(IDS) else "")

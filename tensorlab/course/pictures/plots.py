@@ -2,6 +2,7 @@
 
 import base64
 import io
+import reprlib
 from collections.abc import Collection
 from itertools import cycle
 from typing import Any
@@ -67,8 +68,11 @@ def _literal(words: str) -> str:
 
 
 def _numbers(name: str, values: Any) -> np.ndarray:
-    plain = values.tolist() if is_tensor(values) else [v.tolist() if is_tensor(v) else v for v in values]
-    array = np.asarray(plain, dtype=float)
+    try:
+        items = values.tolist() if is_tensor(values) else [v.tolist() if is_tensor(v) else v for v in values]
+        array = np.asarray(items, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"{name} must be one row of numbers, but it is {reprlib.repr(values)}.") from error
     if array.ndim == 0 or array.size != len(array):
         raise ValueError(f"{name} must be one row of numbers, but its shape is {list(array.shape)}.")
     return array.ravel()

@@ -124,6 +124,8 @@ def test_labels_stay_text(shown):
         (lambda: plot([1, 2]), "Name what"),
         (lambda: plot([1, 2], y=[1]), "x has 2 values"),
         (lambda: plot(y=torch.ones(2, 2)), "one row"),
+        (lambda: plot(loss=3.0), "loss must be one row of numbers, but it is 3.0"),
+        (lambda: plot(loss=[[1], [2, 3]]), "loss must be one row"),
     ],
 )
 def test_bad_arguments_are_explained(call, message):
