@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from tensorlab.course.catalog import CONTENT
-from tensorlab.course.commands.launching import CONFIGURATION, OFFLINE, WELCOME
+from tensorlab.course.commands.launching import CONFIGURATION, WELCOME
 
 c = get_config()  # noqa: F821
 programs = Path(sys.executable).parent
@@ -25,17 +25,15 @@ c.Spawner.cmd = [
     ' && exec "$0" -m jupyterhub.singleuser "$@"',
     sys.executable,
 ]
-c.Spawner.args = [f"--{name}={value}" for name, value in OFFLINE.items()]
-c.Spawner.args.append("--KernelManager.transport=ipc")  # Over TCP, other accounts could read the outputs.
+c.Spawner.args = ["--KernelManager.transport=ipc"]  # Over TCP, other accounts could read the outputs.
 c.Spawner.notebook_dir = "~/course"
 c.Spawner.default_url = f"/lab/tree/{WELCOME}"
 c.Spawner.http_timeout = 120  # A whole class may log in within one minute.
 c.Spawner.environment = {
     "PATH": os.pathsep.join([str(programs), os.defpath]),
     "JUPYTER_CONFIG_PATH": str(CONFIGURATION),
-    "JUPYTER_RUNTIME_DIR": lambda spawner: os.path.expanduser(
-        f"~{spawner.user.name}/.run"
-    ),  # A socket's path must be short.
+    # A socket's path must be short.
+    "JUPYTER_RUNTIME_DIR": lambda spawner: os.path.expanduser(f"~{spawner.user.name}/.run"),
     "TENSORLAB_SOLUTIONS": "off",
     "OMP_NUM_THREADS": "1",  # The class shares the cores.
     "OPENBLAS_NUM_THREADS": "1",

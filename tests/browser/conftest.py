@@ -8,13 +8,11 @@ import shutil
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-ROOT = Path(__file__).resolve().parents[2]
 PATIENCE_MS = 90_000
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
@@ -26,7 +24,6 @@ CHROMIUM_FLAGS = [
 SETTINGS = {
     # Cells that are off screen must still be in the page, to be found.
     "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
-    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/apputils-extension/themes": {
         "adaptive-theme": True,
         "preferred-light-theme": "JupyterLab Light",
@@ -89,17 +86,14 @@ class Lab:
 
     def open(self, cells=None, *, chapter=None, theme="light", width=1280, height=900):
         """Open code cells given as strings, or a learner's copy of a chapter such as "04_broadcasting"."""
+        folder = self._server.new_folder()
+        path = folder / f"{chapter or 'test'}.ipynb"
         if chapter:
-            notebook = nbformat.read(ROOT / "notebooks" / f"{chapter}.ipynb", as_version=4)
-            for cell in notebook.cells:
-                if cell.cell_type == "code":
-                    cell.update(outputs=[], execution_count=None)
+            shutil.copy(self._server.root / path.name, path)
         else:
             notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
             notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-        folder = self._server.new_folder()
-        path = folder / f"{chapter or 'test'}.ipynb"
-        nbformat.write(notebook, path)
+            nbformat.write(notebook, path)
 
         page = self._chromium.new_page(viewport={"width": width, "height": height}, color_scheme=theme)
         self._pages.append(page)
@@ -122,9 +116,10 @@ class Lab:
 
 
 class Server:
+    """`tensorlab start`, with Jupyter's own files kept under `home`."""
+
     def __init__(self, home):
-        self._root = home / "root"
-        self._root.mkdir()
+        self.root = home / "我的 course"
         self._token = secrets.token_hex(16)
         self._numbers = itertools.count()
         for plugin, values in SETTINGS.items():
@@ -132,6 +127,7 @@ class Server:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(json.dumps(values), encoding="utf-8")
         variables = {name: value for name, value in os.environ.items() if name != "TENSORLAB_PROGRESS"} | {
+            "PATH": os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]]),
             "JUPYTER_TOKEN": self._token,
             "JUPYTER_CONFIG_DIR": str(home / "config"),
             "JUPYTER_DATA_DIR": str(home / "data"),
@@ -140,12 +136,11 @@ class Server:
             "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
             "IPYTHONDIR": str(home / "ipython"),
         }
-        flags = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
-        flags += ["--LabApp.extension_manager=readonly", f"--ServerApp.root_dir={self._root}"]
+        flags = ["--no-browser", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
         log = home / "server.log"
         with log.open("wb") as sink:
             self._process = subprocess.Popen(
-                [sys.executable, "-m", "jupyterlab", *flags],
+                [sys.executable, "-m", "tensorlab", "start", self.root, *flags],
                 env=variables,
                 stdin=subprocess.DEVNULL,
                 stdout=sink,
@@ -161,8 +156,8 @@ class Server:
         self._port = json.loads(announcement.read_text(encoding="utf-8"))["port"]
 
     def new_folder(self):
-        folder = self._root / f"course{next(self._numbers)}"
-        folder.mkdir()
+        folder = self.root / f"course{next(self._numbers)}"
+        shutil.copytree(self.root / ".tensorlab", folder / ".tensorlab")  # So it keeps its own progress.
         return folder
 
     def url(self, path):
@@ -172,7 +167,7 @@ class Server:
         self._process.terminate()
         try:
             self._process.wait(20)
-        except subprocess.TimeoutExpired:
+        except subprocess.TimeoutExpired:  # Jupyter can hang if stopped during a request.
             self._process.kill()
 
 

@@ -16,8 +16,9 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import PATIENCE_MS, ROOT
+from tests.browser.conftest import PATIENCE_MS
 from tests.course.exercise_checks import CATALOG
+from tools.notebook import ROOT
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or os.geteuid() != 0, reason="a hub needs root on Linux"

@@ -5,8 +5,6 @@ import os
 import re
 import subprocess
 import sys
-import threading
-from contextlib import suppress
 
 from playwright.sync_api import expect
 
@@ -70,36 +68,19 @@ def test_wrong_answer_hint_right_answer_save_submit(lab, tmp_path):
     assert {row["name"]: row["status"] for row in checked} == expected
 
 
-def test_start_opens_the_welcome_notebook_in_the_learners_copy(chromium, tmp_path):
-    folder = tmp_path / "我的 course"
-    homes = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
-    variables = os.environ | {name: str(tmp_path / name) for name in homes}
-    command = [
-        sys.executable,
-        "-m",
-        "tensorlab",
-        "start",
-        folder,
-        "--no-browser",
-        "--port",
-        "0",
-        "--ip=127.0.0.1",
-    ]
-    with subprocess.Popen(command, env=variables, stderr=subprocess.PIPE, encoding="utf-8") as server:
-        try:
-            address = next(
-                found[0] for line in server.stderr if (found := re.search(r"http://127\S+token=\w+", line))
-            )
-            threading.Thread(target=server.stderr.read, daemon=True).start()  # A full pipe would stall it.
-            page = chromium.new_page()
-            page.goto(address)
-            page.get_by_text("| Idle").wait_for(timeout=PATIENCE_MS)
-            expect(page.get_by_role("tab", name="00_welcome.ipynb")).to_be_visible()
-            expect(page.get_by_text("Jupyter news")).to_have_count(0)
-            page.context.close()
-        finally:
-            server.terminate()
-            with suppress(subprocess.TimeoutExpired):  # Jupyter can hang if stopped during a request.
-                server.wait(20)
-            server.kill()
-    assert len(list(folder.glob("*.ipynb"))) == len(CATALOG.chapters)
+def test_start_opens_the_welcome_notebook_and_a_terminal_in_the_learners_copy(chromium, jupyter_server):
+    page = chromium.new_page()
+    page.set_default_timeout(PATIENCE_MS)
+    page.goto(jupyter_server.url(""))
+    page.get_by_text("| Idle").wait_for()
+    expect(page.get_by_role("tab", name="00_welcome.ipynb")).to_be_visible()
+    expect(page.get_by_text("Jupyter news")).to_have_count(0)
+    assert len(list(jupyter_server.root.glob("*.ipynb"))) == len(CATALOG.chapters)
+
+    page.evaluate("async () => { await window.jupyterapp.commands.execute('terminal:create-new') }")
+    page.locator(".jp-Terminal .xterm-screen").click()
+    page.keyboard.type("printenv PATH > path.txt; exit\n")
+    page.locator(".jp-Terminal").wait_for(state="detached")
+    page.context.close()
+    search_path = (jupyter_server.root / "path.txt").read_text(encoding="utf-8").strip().split(os.pathsep)
+    assert os.path.dirname(sys.executable) in search_path  # Where `tensorlab` is installed.

@@ -77,8 +77,6 @@ def run_tests(root: Path, arguments: list[str]) -> int:
         python = environment.python
 
     variables = _activated(python) | {"TENSORLAB_TEST_DEVICE": "cuda" if options.gpu else "cpu"}
-    # Containers often set this, and then each of the tests' many kernels would compile Jupyter afresh.
-    variables["PYTHONDONTWRITEBYTECODE"] = ""
     if options.all:
         variables["TENSORLAB_TEST_ALL"] = "1"  # A test that lacks a program then fails, rather than skips.
     if options.gpu:
@@ -109,5 +107,9 @@ def _add_pytorch(environment: Environment) -> None:
 
 
 def _activated(python: Path) -> dict[str, str]:
-    """Put the environment first on PATH, so that `tensorlab` works in JupyterLab's terminal."""
-    return {"PATH": os.pathsep.join([str(python.parent), os.environ.get("PATH", os.defpath)])}
+    return {
+        # So that `tensorlab` works in JupyterLab's terminal.
+        "PATH": os.pathsep.join([str(python.parent), os.environ.get("PATH", os.defpath)]),
+        # Containers often set this, and then every start and every kernel would compile Jupyter afresh.
+        "PYTHONDONTWRITEBYTECODE": "",
+    }

@@ -17,14 +17,17 @@ def driver_cuda_version() -> int | None:
     return int(found[1]) if found else None
 
 
+def _has_own_cupy(environment: Environment) -> bool:
+    """Whether the learner installed one. What an interrupted install of ours left does not count."""
+    is_found = capture([environment.python, "-c", FIND_CUPY]).returncode == 0
+    return is_found and not environment.was_interrupted("cupy")
+
+
 def add_cupy(environment: Environment, *, retry: bool = False) -> None:
     """Install CuPy if it would help. A failure is reported once, and leaves the CPU course working."""
     if environment.has("cupy") or (environment.has("cupy-failed") and not retry):
         return
-    if (
-        not environment.was_interrupted("cupy")
-        and capture([environment.python, "-c", FIND_CUPY]).returncode == 0
-    ):
+    if _has_own_cupy(environment):
         return
     version = driver_cuda_version()
     if version is None:

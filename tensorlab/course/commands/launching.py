@@ -11,22 +11,19 @@ from pathlib import Path
 from tensorlab.course.errors import Unusable
 
 WELCOME = "00_welcome.ipynb"
-CONFIGURATION = Path(__file__).with_name("jupyter")  # Stops JupyterLab from asking to fetch its news.
-OFFLINE = {
-    "LabApp.extension_manager": "readonly",
-}
+CONFIGURATION = Path(__file__).with_name("jupyter")  # Keeps JupyterLab offline, and quick to start.
 
 
 def jupyterlab_command(folder: Path, further: Sequence[str]) -> list[str]:
     settings = {
         "ServerApp.root_dir": str(folder.resolve()),
         "LabApp.default_url": f"/lab/tree/{WELCOME}",
-    } | OFFLINE
+    }
     given = {argument.lstrip("-").partition("=")[0] for argument in further}
     flags = [f"--{name}={value}" for name, value in settings.items() if name not in given]
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "allow-root" not in given:
         flags.append("--allow-root")
-    return [sys.executable, "-m", "jupyterlab", *flags, *further]
+    return [sys.executable, "-P", str(CONFIGURATION / "serve.py"), *flags, *further]
 
 
 def open_jupyterlab(folder: Path, further: Sequence[str]) -> int:
@@ -37,6 +34,7 @@ def open_jupyterlab(folder: Path, further: Sequence[str]) -> int:
     variables = os.environ | {"JUPYTER_PREFER_ENV_PATH": "1"}
     folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(CONFIGURATION)]
     variables["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
+    os.chdir(folder)  # JupyterLab's terminals open where it was started.
     sys.stdout.flush()
     if os.name == "posix":  # Give way to JupyterLab, so that Ctrl-C and kill reach it.
         os.execve(command[0], command, variables)

@@ -1,0 +1,13 @@
+"""Jupyter's settings for the course, on a learner's computer and on a hub. The command line overrides them."""
+
+import os
+
+c = get_config()  # type: ignore[name-defined]  # noqa: F821
+
+c.LabApp.extension_manager = "readonly"  # The other kind goes to the network.
+
+# The course has no language server and no classic notebook, and these slow the start.
+c.ServerApp.jpserver_extensions.update({"jupyter_lsp": False, "notebook_shim": False})
+
+if os.name == "posix":  # Jupyter may otherwise start a login shell, which drops `tensorlab` from PATH.
+    c.ServerApp.terminado_settings.update({"shell_command": [os.environ.get("SHELL") or "sh"]})
