@@ -1,13 +1,14 @@
 """What the notebooks use: checks, hints, pictures, explorers, drills and data.
 
 Each name is imported when it is first asked for, so that a command which draws nothing starts quickly.
+The submodules are private, apart from `explore` and the names that `checking` offers.
 """
 
-import importlib
-import sys
-from typing import TYPE_CHECKING, Any
+import importlib as _importlib
+import sys as _sys
+import typing as _typing
 
-if TYPE_CHECKING:
+if _typing.TYPE_CHECKING:
     from tensorlab.course import explore
     from tensorlab.course.data import load_digits, load_photo
     from tensorlab.course.drills import drill
@@ -53,10 +54,10 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def _load(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"tensorlab.course has no {name!r}. It has {', '.join(__all__)}.")
-    module = importlib.import_module(f"{__name__}.{_HOMES[name]}")
+    module = _importlib.import_module(f"{__name__}.{_HOMES[name]}")
     return module if name == _HOMES[name] else getattr(module, name)
 
 
@@ -64,5 +65,8 @@ def __dir__() -> list[str]:
     return __all__
 
 
-if "IPython" in sys.modules:
-    importlib.import_module(f"{__name__}.tracebacks").install()
+if not _typing.TYPE_CHECKING:  # A type checker would take it to mean that every name exists.
+    __getattr__ = _load
+
+if "IPython" in _sys.modules:
+    _importlib.import_module(f"{__name__}.tracebacks").install()

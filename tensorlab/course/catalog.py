@@ -5,6 +5,7 @@ import difflib
 import functools
 import json
 import re
+import string
 import tokenize
 import traceback
 from collections.abc import Iterable, Sequence
@@ -13,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from tensorlab.course.checking.declaration import Exercise
-from tensorlab.course.definitions import definition_in, digest
+from tensorlab.course.definitions import definition_in, digest, with_helpers
 from tensorlab.course.errors import Unusable
 
 _PACKAGED = Path(__file__).resolve().with_name("content")
@@ -34,8 +35,9 @@ class Chapter:
 
     @property
     def title(self) -> str:
-        number, words = re.fullmatch(r"(\d*)_?(.*)", self.name).groups()  # type: ignore[union-attr]
-        return f"{number} {words.replace('_', ' ').capitalize()}".strip()
+        words = self.name.lstrip(string.digits)
+        number = self.name.removesuffix(words)
+        return f"{number} {words.replace('_', ' ').strip().capitalize()}".strip()
 
     @functools.cached_property
     def source(self) -> str:
@@ -85,6 +87,9 @@ class Chapter:
             return self.solutions.read_text(encoding="utf-8") if self.solutions else ""
         except OSError:
             return ""
+
+    def model_answer(self, name: str) -> str:
+        return with_helpers(self.model_answers, name)
 
 
 class Catalog:
@@ -154,4 +159,5 @@ def _own_chapter(file: Path) -> Chapter:
 
 @functools.cache
 def _chapter_as_of(file: Path, modified: int) -> Chapter:
+    """`modified` is only part of the cache's key, so that an edited file is read again."""
     return Chapter(file)

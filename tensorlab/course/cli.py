@@ -8,26 +8,28 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer import Argument, Option
 
 from tensorlab import __version__
 from tensorlab.course.answers.files import Walker
 from tensorlab.course.catalog import Catalog
+from tensorlab.course.checking.declaration import Exercise
 from tensorlab.course.classroom.gradescope import write_bundle
 from tensorlab.course.classroom.grading import Options, grade_class
-from tensorlab.course.commands import doctor as examination
 from tensorlab.course.commands import resetting, submitting
 from tensorlab.course.commands.copying import Copy
+from tensorlab.course.commands.doctor import examine
 from tensorlab.course.commands.launching import open_jupyterlab
 from tensorlab.course.commands.reporting import print_marks, print_progress, say
+from tensorlab.course.disk import OUR_FOLDER, course_folder, is_course_copy
 from tensorlab.course.errors import Unusable
 from tensorlab.course.isolation.sandbox import make_sandbox
 from tensorlab.course.marking import Mark, Work
 from tensorlab.course.progress import Progress
-from tensorlab.course.storage import MANIFEST, OUR_FOLDER, course_folder
 
 JSON_FORMAT = 1
 DEFAULT_FOLDER = Path("my-course")
-UNUSABLE = 2
+UNUSABLE = 2  # The exit code.
 
 app = typer.Typer(
     help="An interactive course on tensors and autograd.",
@@ -38,18 +40,15 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 Folder = Annotated[
-    Path | None, typer.Argument(metavar="[DIR]", help="Your copy of the course (default: this one).")
+    Path | None, Argument(metavar="[DIR]", help="Your copy of the course (default: this one).")
 ]
-Paths = Annotated[
-    list[Path], typer.Argument(metavar="PATH...", help="Notebooks, .py files, folders or zips.")
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Notebooks, .py files, folders or zips.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 OwnFiles = Annotated[
-    list[Path] | None, typer.Option("--exercises", metavar="FILE", help="A teacher's own exercises.")
+    list[Path] | None, Option("--exercises", metavar="FILE", help="A teacher's own exercises.")
 ]
-Chapters = Annotated[
-    list[str] | None, typer.Option("--chapters", metavar="LIST", help="Such as 4, or 1-3,7.")
-]
+Chapters = Annotated[list[str] | None, Option("--chapters", metavar="LIST", help="Such as 4, or 1-3,7.")]
+OutputZip = Annotated[Path, Option("-o", "--output", metavar="FILE", help="The zip to write.")]
 
 
 def main() -> None:
@@ -64,7 +63,7 @@ def main() -> None:
 
 
 @app.callback(invoke_without_command=True)
-def options(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+def options(version: Annotated[bool, Option("--version", help="Print the version.")] = False) -> None:
     if version:
         say(f"tensorlab {__version__}")
         raise typer.Exit
@@ -72,9 +71,9 @@ def options(version: Annotated[bool, typer.Option("--version", help="Print the v
 
 @app.command(context_settings={"ignore_unknown_options": True})
 def start(
-    arguments: Annotated[list[str] | None, typer.Argument(metavar="[DIR] [JUPYTERLAB OPTIONS]")] = None,
-    copy_only: Annotated[bool, typer.Option("--copy-only", help="Do not open JupyterLab.")] = False,
-    no_solutions: Annotated[bool, typer.Option("--no-solutions", help="Withhold the model answers.")] = False,
+    arguments: Annotated[list[str] | None, Argument(metavar="[DIR] [JUPYTERLAB OPTIONS]")] = None,
+    copy_only: Annotated[bool, Option("--copy-only", help="Do not open JupyterLab.")] = False,
+    no_solutions: Annotated[bool, Option("--no-solutions", help="Withhold the model answers.")] = False,
 ) -> None:
     """Copy the notebooks into DIR and open JupyterLab. Never overwrites your work."""
     further = list(arguments or [])
@@ -102,14 +101,10 @@ def exercises(as_json: AsJson = False, own: OwnFiles = None) -> None:
     """List the exercises."""
     everything = Catalog(own or ()).exercises.values()
     if as_json:
-        _print_json(
-            [
-                {"name": e.name, "chapter": e.chapter, "kind": e.kind, "hints": len(e.hint_texts)}
-                for e in everything
-            ]
-        )
+        _print_json([_listing(exercise) for exercise in everything])
     else:
-        say("\n".join(f"{e.chapter:22}{e.kind:9}{'*' * e.difficulty:5}{e.name}" for e in everything))
+        for exercise in everything:
+            say(f"{exercise.chapter:22}{exercise.kind:9}{'*' * exercise.difficulty:5}{exercise.name}")
 
 
 @app.command()
@@ -130,9 +125,9 @@ def check(paths: Paths, as_json: AsJson = False, own: OwnFiles = None) -> None:
 
 @app.command()
 def submit(
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="The zip to write.")],
+    output: OutputZip,
     folder: Folder = None,
-    name: Annotated[str, typer.Option("--name", help="Your name, as your teacher knows it.")] = "",
+    name: Annotated[str, Option("--name", help="Your name, as your teacher knows it.")] = "",
     own: OwnFiles = None,
 ) -> None:
     """Check your work, and pack it in one file to hand in."""
@@ -159,9 +154,7 @@ def progress(folder: Folder = None, own: OwnFiles = None) -> None:
 
 
 @app.command()
-def reset(
-    name: Annotated[str, typer.Argument(help="An exercise or a chapter.")], folder: Folder = None
-) -> None:
+def reset(name: Annotated[str, Argument(help="An exercise or a chapter.")], folder: Folder = None) -> None:
     """Restore one exercise or chapter, keeping a backup."""
     for line in resetting.reset(name, _existing(folder)):
         say(line)
@@ -170,7 +163,7 @@ def reset(
 @app.command()
 def doctor() -> None:
     """Say what is installed, whether the GPU works, and how to fix what does not."""
-    findings = list(examination.examine())
+    findings = list(examine())
     for finding in findings:
         say(f"{finding.topic:12}{finding.words}")
         for line in finding.fix.splitlines():
@@ -181,19 +174,13 @@ def doctor() -> None:
 @app.command()
 def grade(
     paths: Paths,
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="Where the grades go.")],
+    output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="Where the grades go.")],
     chapters: Chapters = None,
-    roster: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Names, so that each gets a row.")
-    ] = None,
+    roster: Annotated[Path | None, Option(metavar="FILE", help="Names, so that each gets a row.")] = None,
     own: OwnFiles = None,
-    encoding: Annotated[
-        str | None, typer.Option(help="Of text and zipped names that are not Unicode.")
-    ] = None,
-    jobs: Annotated[int | None, typer.Option(min=1, help="Learners at once (default: one a core).")] = None,
-    gradescope: Annotated[
-        bool, typer.Option("--gradescope", help="One learner: also write results.json.")
-    ] = False,
+    encoding: Annotated[str | None, Option(help="Of text and zipped names that are not Unicode.")] = None,
+    jobs: Annotated[int | None, Option(min=1, help="Learners at once (default: one a core).")] = None,
+    gradescope: Annotated[bool, Option("--gradescope", help="One learner: also write results.json.")] = False,
 ) -> None:
     """Grade a class, from its files or a learning platform's export."""
     try:
@@ -207,7 +194,7 @@ def grade(
 
 @app.command()
 def gradescope(
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="The zip to write.")],
+    output: OutputZip,
     chapters: Chapters = None,
     own: OwnFiles = None,
 ) -> None:
@@ -215,13 +202,12 @@ def gradescope(
     catalog = Catalog(own or ())
     chosen = catalog.choose(chapters) if chapters else catalog.own or catalog.chapters
     write_bundle(catalog, chosen, output)
-    say(
-        f"Wrote {output}. Set the assignment's points to {sum(len(chapter.exercises) for chapter in chosen)}."
-    )
+    points = sum(len(chapter.exercises) for chapter in chosen)
+    say(f"Wrote {output}. Set the assignment's points to {points}.")
 
 
 def _usual_folder() -> Path:
-    return course_folder() if (course_folder() / MANIFEST).is_file() else DEFAULT_FOLDER
+    return course_folder() if is_course_copy(course_folder()) else DEFAULT_FOLDER
 
 
 def _existing(folder: Path | None) -> Path:
@@ -235,9 +221,16 @@ def _existing(folder: Path | None) -> Path:
 def _mark(work: Work, own: list[Path] | None) -> list[Mark]:
     chapters = work.chapters_met()
     if not chapters:
-        nothing = "No exercise was found there. An answer is a function with its exercise's name."
-        raise Unusable("\n".join(work.notes([]) + [nothing] * bool(work.files)))
+        causes = work.notes([])
+        if work.files:
+            causes.append("No exercise was found there. An answer is a function with its exercise's name.")
+        raise Unusable("\n".join(causes))
     return list(work.mark(chapters, make_sandbox(own or ())))
+
+
+def _listing(exercise: Exercise) -> dict[str, Any]:
+    hints = len(exercise.hint_texts)
+    return {"name": exercise.name, "chapter": exercise.chapter, "kind": exercise.kind, "hints": hints}
 
 
 def _print_json(rows: list[dict[str, Any]]) -> None:

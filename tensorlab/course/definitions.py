@@ -1,7 +1,8 @@
-"""Telling an attempt from a stub, by the syntax of its `def`."""
+"""Finding a `def` in source code, and telling an attempt from a stub by its syntax."""
 
 import ast
 import copy
+import functools
 import hashlib
 import inspect
 import textwrap
@@ -46,17 +47,27 @@ def digest(text: str) -> str:
 
 
 def body_of(definition: ast.FunctionDef) -> list[ast.stmt]:
-    return definition.body[ast.get_docstring(definition) is not None :]
-
-
-def line_range(statement: ast.stmt) -> slice:
-    """The lines of a statement, with its decorators."""
-    first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
-    return slice(first - 1, statement.end_lineno)
+    """Its statements, without the docstring."""
+    return definition.body if ast.get_docstring(definition) is None else definition.body[1:]
 
 
 def text_of(statement: ast.stmt, lines: list[str]) -> str:
-    return "\n".join(lines[line_range(statement)])
+    """The lines of a statement, with its decorators."""
+    first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
+    return "\n".join(lines[first - 1 : statement.end_lineno])
+
+
+@functools.cache
+def with_helpers(source: str, name: str) -> str:
+    """The text of one function of a module, after that of the module's other definitions that it uses."""
+    wanted, parts = {name}, []
+    lines = source.splitlines()
+    for statement in reversed(ast.parse(source).body):
+        targets = getattr(statement, "targets", [])
+        if wanted & {getattr(statement, "name", ""), *map(ast.unparse, targets)}:
+            wanted |= {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+            parts.append(text_of(statement, lines))
+    return "\n\n\n".join(reversed(parts))
 
 
 def is_stub(definition: ast.FunctionDef, stub: ast.FunctionDef | None) -> bool:

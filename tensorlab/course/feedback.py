@@ -1,6 +1,5 @@
 """`check`, `hint`, `solution` and `show_progress`: what a learner calls from a notebook."""
 
-import ast
 import functools
 import os
 from collections.abc import Callable, Iterator
@@ -12,17 +11,17 @@ from tensorlab.course import definitions
 from tensorlab.course.catalog import Catalog
 from tensorlab.course.checking.checker import Verdict, checker_for
 from tensorlab.course.checking.declaration import Exercise
-from tensorlab.course.checking.observing import library_of
+from tensorlab.course.checking.observing import library_used_by
+from tensorlab.course.disk import course_folder, solutions_withheld
 from tensorlab.course.errors import Unusable
 from tensorlab.course.library import callers_globals
 from tensorlab.course.pictures import page
 from tensorlab.course.pictures.drawing import GREY, MARK
 from tensorlab.course.pictures.progress_page import progress_html
 from tensorlab.course.progress import Progress, is_saved
-from tensorlab.course.storage import course_folder, solutions_withheld
 from tensorlab.course.verdicts import verdict_html, verdict_text
 
-Answer = Callable[..., Any] | str
+FunctionOrName = Callable[..., Any] | str
 OwnFile = str | os.PathLike[str] | None
 NOT_ATTEMPTED = {
     "predict": "Write your prediction in the function, then run this cell again.",
@@ -30,7 +29,7 @@ NOT_ATTEMPTED = {
 }
 
 
-def check(answer: Answer, *, exercises: OwnFile = None) -> None:
+def check(answer: FunctionOrName, *, exercises: OwnFile = None) -> None:
     """Try your function on the exercise's cases, and show the first thing that is wrong with it, if any.
 
     `exercises` is a file of your teacher's own exercises, if you were given one.
@@ -46,7 +45,7 @@ def check(answer: Answer, *, exercises: OwnFile = None) -> None:
             advice = NOT_ATTEMPTED.get(exercise.kind, "Write your answer, then run this cell again.")
             verdict = Verdict("not_attempted", advice)
         else:
-            verdict = checker_for(exercise, library_of(function)).check(function)
+            verdict = checker_for(exercise, library_used_by(function)).check(function)
             fingerprint = definitions.fingerprint(definition) if definition else ""
             _progress().record_verdict(name, verdict.status, fingerprint)
         page.publish(
@@ -56,7 +55,7 @@ def check(answer: Answer, *, exercises: OwnFile = None) -> None:
         )
 
 
-def hint(answer: Answer, *, exercises: OwnFile = None) -> None:
+def hint(answer: FunctionOrName, *, exercises: OwnFile = None) -> None:
     """Show the next of an exercise's three hints: the idea, the tool, and the shape of the answer."""
     with _never_raising():
         catalog, exercise = _look_up("hint", answer, exercises)
@@ -74,7 +73,7 @@ def hint(answer: Answer, *, exercises: OwnFile = None) -> None:
         page.publish(html, "\n".join([title.replace("`", ""), *lines]))
 
 
-def solution(answer: Answer, *, exercises: OwnFile = None) -> None:
+def solution(answer: FunctionOrName, *, exercises: OwnFile = None) -> None:
     """Show an exercise's model answer, and why it works."""
     with _never_raising():
         catalog, exercise = _look_up("solution", answer, exercises)
@@ -120,7 +119,7 @@ def _catalog(own_file: OwnFile) -> Catalog:
     return Catalog([Path(own_file)] if own_file else [])
 
 
-def _look_up(tool: str, answer: Answer, own_file: OwnFile) -> tuple[Catalog, Exercise]:
+def _look_up(tool: str, answer: FunctionOrName, own_file: OwnFile) -> tuple[Catalog, Exercise]:
     name = answer if isinstance(answer, str) else getattr(answer, "__name__", None)
     if not isinstance(name, str):
         raise Unusable(f"Give `{tool}` the function itself, not its result: `{tool}(f)`, not `{tool}(f(x))`.")
@@ -146,28 +145,11 @@ def _next_step(catalog: Catalog, exercise: Exercise, verdict: Verdict, own_file:
 def _model_answer(catalog: Catalog, exercise: Exercise) -> str:
     if solutions_withheld(course_folder()):
         return ""
-    return _with_helpers(catalog.chapter(exercise.chapter).model_answers, exercise.name)
-
-
-def _with_helpers(source: str, name: str) -> str:
-    """The text of one function of a module, after that of the module's other definitions that it uses."""
-    wanted, parts = {name}, []
-    lines = source.splitlines()
-    for statement in reversed(_statements(source)):
-        targets = getattr(statement, "targets", [])
-        if wanted & {getattr(statement, "name", ""), *map(ast.unparse, targets)}:
-            wanted |= {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
-            parts.append(definitions.text_of(statement, lines))
-    return "\n\n\n".join(reversed(parts))
-
-
-@functools.cache
-def _statements(source: str) -> list[ast.stmt]:
-    return ast.parse(source).body
+    return catalog.chapter(exercise.chapter).model_answer(exercise.name)
 
 
 def _progress() -> Progress:
     return _progress_of(course_folder())
 
 
-_progress_of = functools.cache(Progress)
+_progress_of = functools.cache(Progress)  # One for each folder, as it holds what could not be saved.

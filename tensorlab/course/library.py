@@ -1,9 +1,10 @@
 """Find the library that a notebook calls `torch`, so that the course runs on tensorlab and on PyTorch."""
 
-import importlib
 import sys
 from types import FrameType, ModuleType
 from typing import Any
+
+import tensorlab
 
 LIBRARIES = ("tensorlab", "torch")
 
@@ -22,12 +23,14 @@ def variable_name(value: object) -> str:
     return names[0] if len(names) == 1 else ""
 
 
+def library_in(namespace: dict[str, Any]) -> Any:
+    """The library that these globals call `torch`, or else tensorlab."""
+    bound = namespace.get("torch")
+    return bound if isinstance(bound, ModuleType) and bound.__name__ in LIBRARIES else tensorlab
+
+
 def callers_library() -> Any:
-    """The module bound to `torch` in the caller's globals, or else tensorlab."""
-    bound = callers_globals().get("torch")
-    if isinstance(bound, ModuleType) and bound.__name__ in LIBRARIES:
-        return bound
-    return importlib.import_module("tensorlab")
+    return library_in(callers_globals())
 
 
 def library_of(value: object) -> Any:
@@ -47,5 +50,6 @@ def shares_storage(first: Any, second: Any) -> bool:
     return bool(first.untyped_storage().data_ptr() == second.untyped_storage().data_ptr())
 
 
-def dtype_name(dtype: object) -> str:
-    return str(dtype).rpartition(".")[2]
+def short_name(dtype_or_layout: object) -> str:
+    """The "float32" of `torch.float32`."""
+    return str(dtype_or_layout).rpartition(".")[2]

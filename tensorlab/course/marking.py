@@ -49,7 +49,7 @@ class Work:
         self._codes: list[Code] = []
         self._needs_pytorch = False
         deadline = time.monotonic() + READING_SECONDS
-        for file in sorted((file for file in files if not file.problem), key=_age):
+        for file in sorted((file for file in files if not file.problem), key=_recency):
             try:
                 self._codes.append(run_until(deadline, partial(Code, file.cells)))
                 self.files.append(file)
@@ -76,12 +76,19 @@ class Work:
                 for exercise in chapter.exercises.values():
                     yield self._mark(exercise, runner)
 
+    def versions(self, marks: Sequence[Mark]) -> dict[str, str]:
+        """The version of each chapter that these marks come from."""
+        names = {mark.exercise.chapter for mark in marks}
+        return {chapter.name: chapter.version for chapter in self.catalog.chapters if chapter.name in names}
+
     def notes(self, marks: Sequence[Mark]) -> list[str]:
         """What whoever reads the marks should know about the files."""
         notes = [file.complaint for file in self.unusable if file.matters or not self.files]
         pairs = dict.fromkeys((mark.file, older) for mark in marks for older in mark.outranked)
         notes += [_outranking(newer, older) for newer, older in pairs]
-        return notes + [NO_PYTORCH] * (self._needs_pytorch and importlib.util.find_spec("torch") is None)
+        if self._needs_pytorch and importlib.util.find_spec("torch") is None:
+            notes.append(NO_PYTORCH)
+        return notes
 
     def _mark(self, exercise: Exercise, runner: Runner) -> Mark:
         stub = self.catalog.stub(exercise)
@@ -116,14 +123,12 @@ class Work:
 
 
 def _outranking(newer: str, older: str) -> str:
-    shared = max(
-        (len(f"{folder}/") for folder in PurePosixPath(newer).parents if older.startswith(f"{folder}/")),
-        default=0,
-    )
+    folders = [f"{folder}/" for folder in PurePosixPath(newer).parents if older.startswith(f"{folder}/")]
+    shared = max(map(len, folders), default=0)
     return f"{newer[shared:]} is newer than {older[shared:]}, so it counts where both have an answer."
 
 
-def _age(file: File) -> tuple[int, float, int, str]:
+def _recency(file: File) -> tuple[int, float, int, str]:
     """Of two files from the same moment, `04 (1).ipynb` and `04-Copy1.ipynb` are newer than `04.ipynb`."""
     copy = re.search(r"(?:\(|-Copy)(\d{1,4})", file.parts[-1])
     return file.upload, file.modified, int(copy[1]) if copy else 0, file.name

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from tensorlab.course.library import dtype_name, is_tensor
+from tensorlab.course.library import is_tensor, short_name
 from tensorlab.course.settings import default_settings
 
 
@@ -32,7 +32,7 @@ class Outcome:
             return answer.lower() in ("error", "an error") or answer == type(self.error).__name__
         spellings = {str(self)} if self.printed is not None else {repr(self.value), str(self.value)}
         if type(self.value).__name__ == "dtype":
-            spellings.add(dtype_name(self.value))
+            spellings.add(short_name(self.value))
         if _unspaced(answer) in map(_unspaced, spellings):
             return True
         try:
@@ -80,7 +80,6 @@ def _equal(answer: Any, value: Any) -> bool:
         if not math.isfinite(value):
             return answer == str(value)
         tolerance = 0 if answer == 0 else 5.1e-5 * min(1, abs(value) * 100)  # Four decimals, as printed.
-        return isinstance(answer, int | float) and math.isclose(
-            answer, value, rel_tol=1e-7, abs_tol=tolerance
-        )
+        is_number = isinstance(answer, int | float)
+        return is_number and math.isclose(answer, value, rel_tol=1e-7, abs_tol=tolerance)
     return type(answer) in (type(value), float) and bool(answer == value)

@@ -43,15 +43,19 @@ def _widget(question: str, choices: list[str], right: str, explanation: str) -> 
     def commit(chosen: widgets.Button) -> None:
         if verdict.value:
             return
-        is_right = chosen is buttons[right]
-        for button, sign, colour in [(buttons[right], "✓", RIGHT), (chosen, "✗", WRONG)][: 2 - is_right]:
-            button.description = f"{sign} {button.description}"
-            button.style.button_color = colour + "44"
-        heading = "✓ Right. It gives:" if is_right else "✗ Not this time. It gives:"
-        verdict.value = controls.announcement(
-            page.callout(heading, explanation, RIGHT if is_right else WRONG)
-        )
+        _mark(buttons[right], "✓", RIGHT)
+        if chosen is buttons[right]:
+            callout = page.callout("✓ Right. It gives:", explanation, RIGHT)
+        else:
+            _mark(chosen, "✗", WRONG)
+            callout = page.callout("✗ Not this time. It gives:", explanation, WRONG)
+        verdict.value = controls.announcement(callout)
 
     for button in buttons.values():
         button.add_class("tensorlab-choice").on_click(commit)
     return controls.panel([widgets.HTML(question), controls.toolbar(list(buttons.values())), verdict])
+
+
+def _mark(button: widgets.Button, sign: str, colour: str) -> None:
+    button.description = f"{sign} {button.description}"
+    button.style.button_color = colour + "44"  # Translucent, to suit either theme.

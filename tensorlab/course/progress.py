@@ -10,15 +10,15 @@ from typing import Any
 from filelock import FileLock
 
 from tensorlab.course.checking.data import STATUSES
-from tensorlab.course.storage import OUR_FOLDER, course_folder, unused_path, write_atomically
+from tensorlab.course.disk import OUR_FOLDER, course_folder, unused_path, write_atomically
 
 FORMAT = 1
-PATIENCE = 5  # Seconds to wait for another notebook that is saving.
+LOCK_SECONDS = 5  # How long to wait for another notebook that is saving.
 Entries = dict[str, dict[str, Any]]
 
 
 class NewerFormat(Exception):
-    pass
+    """The file is from a later version of the course, and must be left as it is."""
 
 
 class Progress:
@@ -53,8 +53,12 @@ class Progress:
         return seen
 
     def forget(self, names: Iterable[str]) -> None:
+        def remove(entries: Entries) -> None:
+            for name in names:
+                entries.pop(name, None)
+
         if self.file.exists():
-            self._change(lambda entries: [entries.pop(name, None) for name in names])
+            self._change(remove)
 
     def notices(self) -> list[str]:
         """What the learner should be told about the file. Each thing is said once."""
@@ -72,13 +76,13 @@ class Progress:
         if self._change(merge):
             self._unsaved.clear()
 
-    def _change(self, change: Callable[[Entries], object]) -> bool:
+    def _change(self, change: Callable[[Entries], None]) -> bool:
         """Read, change and write under a lock, so that two notebooks lose nothing of each other's."""
         if not is_saved():
             return False
         try:
             self.file.parent.mkdir(exist_ok=True)
-            with FileLock(self.file.with_suffix(".lock"), timeout=PATIENCE):
+            with FileLock(self.file.with_suffix(".lock"), timeout=LOCK_SECONDS):
                 entries = self._read_or_set_aside()
                 change(entries)
                 text = json.dumps({"format": FORMAT, "exercises": entries}, indent=1, ensure_ascii=False)
@@ -114,12 +118,12 @@ def _parse(data: bytes) -> Entries:
         stored = json.loads(data)
         if stored["format"] > FORMAT:
             raise NewerFormat
-        sound = all(
+        is_valid = all(
             entry.get("status", "passed") in STATUSES and type(entry.get("hints", 0)) is int
             for entry in stored["exercises"].values()
         )
     except (KeyError, TypeError, AttributeError, RecursionError) as error:
         raise ValueError("not a progress file") from error
-    if not sound:
+    if not is_valid:
         raise ValueError("not a progress file")
     return dict(stored["exercises"])

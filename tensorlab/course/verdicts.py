@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from tensorlab.course.checking.checker import Verdict
-from tensorlab.course.checking.comparing import show
+from tensorlab.course.checking.comparing import one_line
 from tensorlab.course.checking.data import Named, TensorData, map_leaves
 from tensorlab.course.pictures import page
 from tensorlab.course.pictures.comparison import comparison_html
-from tensorlab.course.pictures.progress_page import STATUSES
+from tensorlab.course.pictures.progress_page import STATUS_LOOKS
 
 
 @dataclass
@@ -22,36 +22,39 @@ class Words:
         return self.text
 
 
-def heading(name: str, status: str) -> str:
-    sign, words, _ = STATUSES[status]
+def _heading(name: str, status: str) -> str:
+    sign, words, _ = STATUS_LOOKS[status]
     return f"{sign} `{name}`: {words}"
 
 
 def verdict_text(name: str, verdict: Verdict) -> str:
-    lines = [heading(name, verdict.status).replace("`", ""), verdict.message]
+    lines = [_heading(name, verdict.status).replace("`", ""), verdict.message]
     rows = dict(verdict.inputs)
     if difference := verdict.difference:
-        rows |= {} if difference.expected is None else {"expected": difference.expected}
-        rows |= {} if difference.actual is None else {"yours": difference.actual}
-    lines += [f"  {label} = {show(value)}" for label, value in rows.items()]
-    lines += [f"It printed:\n{verdict.printed.rstrip()}"] if verdict.printed else []
+        results = {"expected": difference.expected, "yours": difference.actual}
+        rows |= {label: value for label, value in results.items() if value is not None}
+    lines += [f"  {label} = {one_line(value)}" for label, value in rows.items()]
+    if verdict.printed:
+        lines.append(f"It printed:\n{verdict.printed.rstrip()}")
     return "\n".join(filter(None, lines))
 
 
 def verdict_html(name: str, verdict: Verdict, more: str = "") -> str:
     body = "".join(map(page.paragraph, verdict.diagnosis.splitlines()))
     body += _problem(verdict.problem)
-    body += page.paragraph(f"This happens when {verdict.edge}.") if verdict.edge else ""
+    if verdict.edge:
+        body += page.paragraph(verdict.occasion)
     with suppress(Exception):  # A result can be anything at all, and the words stand without a picture.
         body += _picture(verdict)
-    body += page.paragraph("It printed:") + page.code_block(verdict.printed) if verdict.printed else ""
-    return page.callout(heading(name, verdict.status), body + more, STATUSES[verdict.status][2])
+    if verdict.printed:
+        body += page.paragraph("It printed:") + page.code_block(verdict.printed)
+    return page.callout(_heading(name, verdict.status), body + more, STATUS_LOOKS[verdict.status].colour)
 
 
 def _problem(problem: str) -> str:
     """An error's later lines may be a diagram, which has to keep its spacing."""
     first, *rest = problem.split("\n")
-    last = rest.pop() if rest and rest[-1].startswith("It ") else ""
+    last = rest.pop() if rest and rest[-1].startswith("It ") else ""  # As in "It came from your line".
     middle = "\n".join(rest).strip("\n")
     parts = [(page.paragraph, first), (page.code_block, middle), (page.paragraph, last)]
     return "".join(render(words) for render, words in parts if words)
@@ -74,6 +77,6 @@ def _drawable(value: Any) -> Any:
     def convert(leaf: Any) -> Any:
         if isinstance(leaf, TensorData):
             return leaf.values
-        return Words(show(leaf)) if isinstance(leaf, Named) else leaf
+        return Words(one_line(leaf)) if isinstance(leaf, Named) else leaf
 
-    return Words(show(value)) if isinstance(value, dict) else map_leaves(convert, value)
+    return Words(one_line(value)) if isinstance(value, dict) else map_leaves(convert, value)

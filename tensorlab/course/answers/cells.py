@@ -18,7 +18,7 @@ LONGEST_REACH = 30  # How many unindented lines a string or a bracket is followe
 def statements_of(cell: str) -> tuple[Statement, ...]:
     if magic := re.match(r"\s*%%(\w+).*", cell):
         return statements_of(cell[magic.end() :]) if magic[1] in PYTHON_CELL_MAGICS else ()
-    if (whole := _statements(cell, sound=True)) is not None:
+    if (whole := _statements(cell, cell_parses=True)) is not None:
         return whole
     return tuple(statement for piece in pieces(cell) for statement in _salvaged(piece))
 
@@ -33,8 +33,8 @@ def pieces(cell: str) -> Iterator[str]:
         blocks[-1] += line
     start = 0
     while start < len(blocks):
-        is_open = re.search(r"[(\[{\\]|'''|\"\"\"", blocks[start])
-        ends = range(start + 1, min(start + (LONGEST_REACH if is_open else 1), len(blocks)) + 1)
+        may_continue = re.search(r"[(\[{\\]|'''|\"\"\"", blocks[start])
+        ends = range(start + 1, min(start + (LONGEST_REACH if may_continue else 1), len(blocks)) + 1)
         end = next((end for end in ends if definitions.parse("".join(blocks[start:end]))), start + 1)
         yield "".join(blocks[start:end])
         start = end
@@ -46,16 +46,18 @@ def defined_name(piece: str) -> str | None:
 
 
 def _salvaged(piece: str) -> tuple[Statement, ...]:
-    if (statements := _statements(piece, sound=False)) is not None:
+    if (statements := _statements(piece, cell_parses=False)) is not None:
         return statements
     # It is kept, so that an answer which needs the name is told of the syntax error.
     if name := defined_name(piece):
-        return (Statement(None, piece, sound=False, broken_name=name, is_broken_def=True),)
+        return (Statement(None, piece, cell_parses=False, broken_name=name, is_broken_def=True),)
     bound = re.match(r"(\w+)\s*=|class\s+(\w+)|(?:import|from)\s.*?(\w+)\s*$", piece.partition("\n")[0])
-    return (Statement(None, piece, sound=False, broken_name=bound[bound.lastindex or 0]),) if bound else ()
+    if bound is None:
+        return ()
+    return (Statement(None, piece, cell_parses=False, broken_name=bound[bound.lastindex or 0]),)
 
 
-def _statements(source: str, sound: bool) -> tuple[Statement, ...] | None:
+def _statements(source: str, cell_parses: bool) -> tuple[Statement, ...] | None:
     tree = definitions.parse(source)
     if tree is None:
         source = _without_ipython_syntax(source)
@@ -63,7 +65,7 @@ def _statements(source: str, sound: bool) -> tuple[Statement, ...] | None:
     if tree is None:
         return None
     lines = source.split("\n")
-    return tuple(Statement(node, _text(node, lines), sound) for node in tree.body)
+    return tuple(Statement(node, _text(node, lines), cell_parses) for node in tree.body)
 
 
 def _text(node: ast.stmt, lines: list[str]) -> str:

@@ -4,7 +4,6 @@ import io
 import os
 import re
 import struct
-import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterator
@@ -16,8 +15,9 @@ from typing import IO
 from tensorlab.course.answers import manifest
 from tensorlab.course.answers.documents import decode, is_named_as_code, read_code
 from tensorlab.course.answers.manifest import Manifest
+from tensorlab.course.disk import is_course_copy
 from tensorlab.course.errors import Unusable
-from tensorlab.course.storage import MANIFEST
+from tensorlab.course.wording import printable
 
 MEGABYTE = 1_000_000
 LARGEST_FILE = 50 * MEGABYTE
@@ -25,13 +25,17 @@ DEEPEST_NESTING = 4
 LEARNERS_ARCHIVE = (2_000, 200 * MEGABYTE)  # Files and bytes, with those of the zips inside it.
 PLATFORMS_EXPORT = (100_000, 20_000 * MEGABYTE)
 CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|__pycache__|site-packages|venv|thumbs\.db|desktop\.ini", re.I)
+ZIPS_IN_DISGUISE = re.compile(r"\.(docx|xlsx|pptx|od[tsp]|pages|pth?|npz|whl)$", re.I)
 ARCHIVE_FAULTS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, ValueError, RuntimeError)
-UTF8_NAMES, ENCRYPTED = 0x800, 0x1
+UTF8_NAMES, ENCRYPTED = 0x800, 0x1  # Flags of a zip's member.
+EMPTY_FOLDER = "is an empty folder"
 Parts = tuple[str, ...]
 
 
 @dataclass
 class File:
+    """A notebook or script that was found, with its code, or else with why it cannot be used."""
+
     parts: Parts  # Its path through folders and archives, starting with the name that was given.
     modified: float = 0
     cells: list[str] = field(default_factory=list)
@@ -58,8 +62,20 @@ class File:
 
 @dataclass
 class Budget:
-    files: int
-    size: int
+    """How much may be unpacked from a zip and the zips inside it."""
+
+    most_files: int
+    most_bytes: int
+    files: int = 0
+    size: int = 0
+
+    def spend(self, members: Collection[zipfile.ZipInfo]) -> None:
+        self.files += len(members)
+        self.size += sum(info.file_size for info in members)
+        if self.files > self.most_files:
+            raise Unusable(f"is refused: a zip may hold only {self.most_files:,} files")
+        if self.size > self.most_bytes:
+            raise Unusable(f"is refused: a zip may unpack to only {self.most_bytes // MEGABYTE:,} MB")
 
 
 @dataclass
@@ -90,7 +106,7 @@ class Walker:
 
     def _folder(self, path: Path, parts: Parts) -> Iterator[File]:
         # A zip in a copy of the course is an earlier submission of the same work.
-        is_course = (path / MANIFEST).is_file()
+        is_course = is_course_copy(path)
         zips_count = self.open_archives and not is_course
         children = [
             child
@@ -100,7 +116,7 @@ class Walker:
             and (zips_count or child.suffix.lower() != ".zip")
         ]
         if not children:
-            yield File(parts, problem="is an empty folder")
+            yield File(parts, problem=EMPTY_FOLDER)
         for child in children:
             for file in self._on_disk(child, (*parts, printable(child.name))):
                 yield replace(file, course_depth=len(parts)) if is_course else file
@@ -108,11 +124,8 @@ class Walker:
     def _stream(self, stream: IO[bytes], file: File, depth: int, budget: Budget | None) -> Iterator[File]:
         is_zip = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
         stream.seek(0)
-        is_packed_otherwise = re.search(
-            r"\.(docx|xlsx|pptx|od[tsp]|pages|pth?|npz|whl)$", file.parts[-1], re.I
-        )
         try:
-            if is_zip and self.open_archives and not is_packed_otherwise:
+            if is_zip and self.open_archives and not ZIPS_IN_DISGUISE.search(file.parts[-1]):
                 yield from self._archive(stream, file, depth + 1, budget)
             elif len(data := stream.read(LARGEST_FILE + 1)) > LARGEST_FILE:
                 raise Unusable(_too_large())
@@ -126,7 +139,7 @@ class Walker:
             raise Unusable(f"is refused: zips may be nested only {DEEPEST_NESTING} deep")
         try:
             archive = zipfile.ZipFile(stream)
-        except (*ARCHIVE_FAULTS, NotImplementedError) as error:
+        except ARCHIVE_FAULTS as error:
             raise Unusable("is a truncated or damaged zip") from error
         members = self._members(archive)
         is_export = (
@@ -135,7 +148,7 @@ class Walker:
             and any(self.is_platform_name(part) for parts in members for part in parts)
         )
         budget = budget or Budget(*(PLATFORMS_EXPORT if is_export else LEARNERS_ARCHIVE))
-        _spend(budget, members.values(), PLATFORMS_EXPORT if is_export else LEARNERS_ARCHIVE)
+        budget.spend(members.values())
         if not members:
             raise Unusable("is an empty zip")
         if info := members.pop((manifest.NAME,), None):
@@ -162,15 +175,6 @@ class Walker:
         return dict(sorted(members.items()))
 
 
-def _spend(budget: Budget, members: Collection[zipfile.ZipInfo], limits: tuple[int, int]) -> None:
-    budget.files -= len(members)
-    budget.size -= sum(info.file_size for info in members)
-    if budget.files < 0:
-        raise Unusable(f"is refused: a zip may hold only {limits[0]:,} files")
-    if budget.size < 0:
-        raise Unusable(f"is refused: a zip may unpack to only {limits[1] // MEGABYTE:,} MB")
-
-
 def _extract(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
     if info.file_size > LARGEST_FILE:
         raise Unusable(_too_large())
@@ -181,7 +185,7 @@ def _extract(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
     try:
         with archive.open(info) as stream:
             return stream.read(info.file_size)
-    except (*ARCHIVE_FAULTS, NotImplementedError) as error:
+    except ARCHIVE_FAULTS as error:
         raise Unusable("is damaged inside its zip") from error
 
 
@@ -196,9 +200,3 @@ def _modified(info: zipfile.ZipInfo, archive: File, parts: Parts) -> float:
 
 def _too_large() -> str:
     return f"is refused: a file may hold only {LARGEST_FILE // MEGABYTE} MB"
-
-
-def printable(name: str) -> str:
-    """One spelling of each letter (macOS splits accents off), and nothing that could drive a terminal."""
-    letters = unicodedata.normalize("NFC", name)
-    return "".join("?" if unicodedata.category(c) in ("Cc", "Cs") else c for c in letters)

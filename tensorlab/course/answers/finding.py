@@ -71,7 +71,10 @@ class Code:
     def _plan(
         self, start: list[int], needs: list[tuple[str, int]], answer: str, taken: set[int]
     ) -> list[int]:
-        """The statements that give each name the value that it had at the position paired with it."""
+        """The statements that give each name the value that it had at the position paired with it.
+
+        `taken` holds the definitions from further down that have been planned already.
+        """
         chosen, first, seen = set(start), [], set()
         while needs:
             needs.sort()  # Sets have no order, and the plan must not vary from run to run.
@@ -93,8 +96,8 @@ class Code:
     def _history(self, name: str, point: int) -> tuple[list[int], list[int]]:
         """What made the name what it was at a point, or failing that, what first defines it below."""
         everything = sorted(self._touching.get(name, []) + self._touching.get(EVERY_NAME, []))
-        sound = [position for position in everything if self._statements[position].sound]
-        positions = sound if self._binding(name, sound) else everything
+        ran = [position for position in everything if self._statements[position].cell_parses]
+        positions = ran if self._binding(name, ran) else everything
         split = bisect_left(positions, point)
         above, below = positions[:split], positions[split:]
         if self._binding(name, above):
@@ -104,7 +107,8 @@ class Code:
         if not binding:
             return [], []
         again = [position for position in binding[1:] if self._statements[position].replaces(name)]
-        return [], below[below.index(binding[0]) : below.index(again[0]) if again else None]
+        end = below.index(again[0]) if again else len(below)
+        return [], below[below.index(binding[0]) : end]
 
     def _binding(self, name: str, positions: list[int]) -> list[int]:
         return [position for position in positions if {name, EVERY_NAME} & self._statements[position].binds]
@@ -114,13 +118,8 @@ class Code:
         """For each name, the statements that bind or change it."""
         touching: dict[str, list[int]] = defaultdict(list)
         functions: dict[str, Statement] = {}
-        modules = {
-            name
-            for statement in self._statements
-            if statement.imports
-            for name in statement.binds
-            if not statement.defines
-        }
+        imports = [statement for statement in self._statements if statement.imports and not statement.defines]
+        modules = {name for statement in imports for name in statement.binds}
         for position, statement in enumerate(self._statements):
             if statement.defines:
                 functions[statement.defines] = statement
@@ -129,7 +128,9 @@ class Code:
             changed = set(statement.may_change)
             for name in statement.calls.keys() & functions.keys():
                 effects, parameters = functions[name].side_effects, functions[name].parameters
-                changed |= (effects - parameters) | (statement.calls[name] if effects & parameters else set())
+                changed |= effects - parameters
+                if effects & parameters:
+                    changed |= statement.calls[name]
             # `torch.ones(3)` in a lesson does not change `torch`.
             for name in statement.binds | statement.sets_attributes_of | (changed - modules):
                 touching[name].append(position)

@@ -41,7 +41,7 @@ def parse(data: bytes) -> Manifest:
             files=[str(file) for file in stored["files"]],
             verdicts={name: str(status) for name, status in stored["verdicts"].items()},
         )
-        manifest.moment_of("")
+        manifest.moment_of("")  # Raises if `created` is not a time.
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, OSError, RecursionError) as error:
         raise Unusable(f"is damaged: its {NAME} cannot be read") from error
     return manifest

@@ -15,7 +15,7 @@ PLAIN_BINDERS = (*DEFINITIONS, ast.Assign, ast.AnnAssign, ast.Import, ast.Import
 class Statement:
     node: ast.stmt | None  # None if it does not parse.
     text: str
-    sound: bool = True  # False if something else in its cell does not parse, so that it never ran.
+    cell_parses: bool = True  # If not, it never ran in the learner's notebook.
     broken_name: str | None = None  # What it would bind if it did parse.
     is_broken_def: bool = False
 
@@ -55,7 +55,7 @@ class Statement:
 
     @cached_property
     def may_change(self) -> set[str]:
-        """The `a` of `a[0] = 1`, `f(out=a)`, `zeros_(a)`, `a.add_(1)`, and `a.anything()` on its own."""
+        """The names whose objects it may change in place."""
         return _written(self._run_now) | _receivers(self._run_now)
 
     @cached_property
@@ -101,9 +101,7 @@ class Statement:
     @cached_property
     def uses_now(self) -> set[str]:
         """The globals that it reads as it runs."""
-        names = {
-            node.id for node in self._run_now if isinstance(node, ast.Name) and type(node.ctx) is ast.Load
-        }
+        names = {n.id for n in self._run_now if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
         names |= _roots(node.target for node in self._run_now if isinstance(node, ast.AugAssign))
         return names if isinstance(self.node, ast.FunctionDef) else names | self.uses_later
 
@@ -130,9 +128,9 @@ class Statement:
 
 def _parts_run_now(node: ast.AST) -> Iterator[ast.AST]:
     if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
-        yield from filter(
-            None, [*getattr(node, "decorator_list", ()), *node.args.defaults, *node.args.kw_defaults]
-        )
+        yield from getattr(node, "decorator_list", ())
+        yield from node.args.defaults
+        yield from filter(None, node.args.kw_defaults)
     elif isinstance(node, ast.ClassDef):
         yield from [*node.decorator_list, *node.bases]
     elif isinstance(node, ast.comprehension):
@@ -146,12 +144,14 @@ def _called(call: ast.Call) -> str:
 
 
 def _owner(node: ast.AST) -> str | None:
+    """The `a` of `a.b.c`."""
     while isinstance(node, ast.Attribute):
         node = node.value
     return node.id if isinstance(node, ast.Name) else None
 
 
 def _roots(nodes: Iterable[ast.AST]) -> set[str]:
+    """The `a` of each `a.b[0].c()`."""
     names = set()
     for node in nodes:
         while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
@@ -162,6 +162,7 @@ def _roots(nodes: Iterable[ast.AST]) -> set[str]:
 
 
 def _written(nodes: list[ast.AST]) -> set[str]:
+    """The `a` of `a[0] = 1`, `f(out=a)` and `zeros_(a)`."""
     targets: list[ast.AST] = []
     for node in nodes:
         if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
@@ -174,8 +175,8 @@ def _written(nodes: list[ast.AST]) -> set[str]:
 
 
 def _receivers(nodes: list[ast.AST]) -> set[str]:
+    """The `a` of `a.add_(1)`, `a.pop()`, and of `a.anything()` whose result is not used."""
     alone = [node.value for node in nodes if isinstance(node, ast.Expr)]
     calls = (node for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute))
-    return _roots(
-        call for call in calls if call in alone or _called(call).endswith(("_", "pop", "setdefault"))
-    )
+    changing = ("_", "pop", "setdefault")
+    return _roots(call for call in calls if call in alone or _called(call).endswith(changing))

@@ -1,4 +1,4 @@
-"""Checking answers. The names here are what a file of exercises is written with."""
+"""Checking answers. A file of exercises is written with the names here. The submodules are private."""
 
 from tensorlab.course.checking.declaration import exercise, outcome, prediction
 from tensorlab.course.checking.inputs import (
@@ -45,3 +45,7 @@ __all__ = [
     "tensor",
     "uses",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__

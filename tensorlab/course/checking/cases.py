@@ -3,8 +3,8 @@
 import itertools
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -14,8 +14,8 @@ from tensorlab.course.checking.values import to_arrays, to_data
 
 EDGES = ("size_one", "square", "non_contiguous", "empty", "ties")
 DEFAULT_EDGES = ("size_one", "square", "non_contiguous")
-ATTEMPTS = 200
-PROBE_SIZE = 40
+ATTEMPTS = 200  # At drawing one case that the exercise's limits allow.
+PROBE_SIZE = 40  # What a size grows to, to see whether an answer's work grows with it.
 PROBE_ELEMENTS = 5_000  # A case-maker is not asked for a larger n once a case has this many.
 
 
@@ -24,14 +24,14 @@ class Recipe:
     """Everything that decides an exercise's cases."""
 
     name: str
-    specs: Sequence[Spec]
-    sizes: Mapping[str, Bound | tuple[Bound, Bound]]
-    ranks: Sequence[int]
-    edges: Sequence[str]
-    count: int
-    where: Callable[..., Any] | None
-    maker: Callable[[np.random.Generator, int], Any] | None
-    examples: Sequence[Any]
+    specs: Sequence[Spec] = ()
+    sizes: Mapping[str, Bound | tuple[Bound, Bound]] = field(default_factory=dict)
+    ranks: Sequence[int] = ()
+    edges: Sequence[str] = ()
+    count: int = 1
+    where: Callable[..., Any] | None = None
+    maker: Callable[[np.random.Generator, int], Any] | None = None  # The declaration's `cases=`.
+    examples: Sequence[Any] = ()
 
     def __post_init__(self) -> None:
         self._seed = zlib.crc32(self.name.encode())
@@ -56,27 +56,28 @@ class Recipe:
             ordinary += [self._made(number, 2 + number % 5) for number in range(self.count)]
         if self.specs:
             for number in range(max(self.count, *(spec.options for spec in self.specs))):
-                ordinary.append(self._drawn(number) or self._impossible())
+                ordinary.append(self._drawn(number) or self._give_up())
             edges = [case for edge in self.edges for case in self._edge_cases(edge) if case]
         return [*sorted(ordinary, key=_clarity), *edges] or [Case([])]
 
     def probes(self) -> list[Case]:
         """Pairs of cases that differ only in size, small then large, for seeing whether work grows."""
-        pairs: list[Case | None] = []
+        pairs = []
         if self.maker:
-            large = self._made(0, n := 12)
+            n = 12
+            large = self._made(0, n)
             while n < PROBE_SIZE and large.elements < PROBE_ELEMENTS:
-                large = self._made(0, n := n * 2)
+                n *= 2
+                large = self._made(0, n)
             pairs += [self._made(0, 2), large]
-        if self.specs:
-            small = self._drawn(0, probing=True)
+        if self.specs and (small := self._drawn(0, probing=True)):
             for name in [*self._names, *self._batch(0)]:
                 low, high = self._limits.get(name, (0, 1))
-                if low != high and (large_case := self._drawn(0, {name: PROBE_SIZE}, probing=True)):
-                    pairs += [small, large_case]
-        return [case for case in pairs if case]
+                if low != high and (grown := self._drawn(0, {name: PROBE_SIZE}, probing=True)):
+                    pairs += [small, grown]
+        return pairs
 
-    def _impossible(self) -> Case:
+    def _give_up(self) -> NoReturn:
         raise ValueError(f"{self.name}: found no case that fits its inputs, sizes= and where=.")
 
     def _made(self, number: int, n: int) -> Case:
@@ -85,7 +86,7 @@ class Recipe:
             arguments = _arguments(self.maker(np.random.default_rng([self._seed, number, attempt]), n))
             if self._allowed(arguments):
                 return Case(arguments)
-        return self._impossible()
+        self._give_up()
 
     def _allowed(self, arguments: list[Any]) -> bool:
         return self.where is None or bool(self.where(*to_arrays(arguments)))
@@ -110,6 +111,7 @@ class Recipe:
                     yield Case(map_leaves(_scattered, case.arguments), "the input is not contiguous")
 
     def _batch(self, number: int) -> tuple[str, ...]:
+        """Names for the sizes that "..." stands for in this case."""
         rank = self.ranks[number % len(self.ranks)] if "..." in self._dims else 0
         return tuple(f"_batch{position}" for position in range(rank))
 
@@ -142,17 +144,21 @@ class Recipe:
         return None
 
     def _choose_sizes(self, draw: Draw, wanted: Mapping[str, int], spread: int) -> bool:
+        """Fill in `draw.sizes`, all different if they can be. False means that the limits rule `wanted` out.
+
+        `spread` is how many more sizes there are to choose from than there are names.
+        """
         names = [*draw.batch, *self._names]
         fixed = {int(token) for token in self._dims.split() if token.isdigit()}
         free = [name for name in names if name not in self._limits]
         unused = (size for size in itertools.count(2) if size not in fixed)
         pool = list(itertools.islice(unused, len(names) + spread))
 
-        def depends(name: str) -> bool:
+        def is_bound_by_another(name: str) -> bool:
             return any(isinstance(bound, str) for bound in self._limits[name])
 
-        limited = [name for name in self._limits if not depends(name)]
-        for name in [*limited, *free, *filter(depends, self._limits)]:
+        limited = [name for name in self._limits if not is_bound_by_another(name)]
+        for name in [*limited, *free, *filter(is_bound_by_another, self._limits)]:
             if name in free:
                 options = pool
             else:
@@ -162,7 +168,7 @@ class Recipe:
                 draw.sizes[name] = wanted[name]
             elif not options or (name in wanted and len(wanted) == 1):
                 return False
-            elif draw.probing and name not in free and depends(name):
+            elif draw.probing and name not in free and is_bound_by_another(name):
                 draw.sizes[name] = options[-1]
             else:
                 fresh = [size for size in options if size not in draw.sizes.values()] or options

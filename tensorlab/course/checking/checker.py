@@ -9,16 +9,17 @@ from types import ModuleType
 from typing import Any
 
 import tensorlab
-from tensorlab.course.checking.comparing import Difference, show
-from tensorlab.course.checking.data import Run, Status, Task
-from tensorlab.course.checking.declaration import Exercise, Function
+from tensorlab.course.checking.comparing import Difference, one_line
+from tensorlab.course.checking.data import Function, Run, Status, Task
+from tensorlab.course.checking.declaration import Exercise
 from tensorlab.course.checking.expectations import Expectation, expect, expect_prediction
-from tensorlab.course.checking.judging import Trial, behave_alike, judge, wrong_entries
+from tensorlab.course.checking.guesses import wrong_entries
+from tensorlab.course.checking.judging import Trial, behave_alike, judge
 from tensorlab.course.checking.observing import observe
 from tensorlab.course.checking.rules import Breach
 from tensorlab.course.errors import Unusable
 
-READABLE = 40  # Elements in a drawn case.
+READABLE_ELEMENTS = 40  # A case with more is a lot to take in.
 
 
 @dataclass
@@ -27,14 +28,17 @@ class Verdict:
     problem: str = ""  # What is wrong.
     diagnosis: str = ""  # Why, if the answer behaves like a known mistake.
     inputs: dict[str, Any] = field(default_factory=dict)  # Of the case on which it is wrong.
-    edge: str = ""
+    edge: str = ""  # What is special about that case.
     difference: Difference | None = None
     printed: str = ""
 
     @property
+    def occasion(self) -> str:
+        return f"This happens when {self.edge}." if self.edge else ""
+
+    @property
     def message(self) -> str:
-        edge = f"This happens when {self.edge}." if self.edge else ""
-        return "\n".join(filter(None, [self.diagnosis, self.problem, edge]))
+        return "\n".join(filter(None, [self.diagnosis, self.problem, self.occasion]))
 
 
 class Checker:
@@ -72,9 +76,8 @@ class Checker:
         try:
             _ = self.task, self.expectations
         except Exception as error:
-            raise Unusable(
-                f"{self.exercise.name} cannot be checked, as its declaration raised {error!r}"
-            ) from error
+            message = f"{self.exercise.name} cannot be checked, as its declaration raised {error!r}"
+            raise Unusable(message) from error
 
     def prepared(self) -> dict[str, Any]:
         """All that is worked out once, as plain data that another process's checker can `adopt`."""
@@ -91,7 +94,7 @@ class Checker:
     def judge(self, run: Run) -> Verdict:
         verdict = self.undiagnosed(run)
         if verdict.status in ("failed", "error"):
-            known = (message for message, other in self._mistakes if self.same_mistake(run, other))
+            known = (message for message, other in self._mistakes if self._same_mistake(run, other))
             verdict.diagnosis = next(known, "")
         if self.exercise.kind == "predict" and verdict.difference and not verdict.diagnosis:
             verdict.diagnosis = "\n".join(self._diagnoses_by_entry(run.observations[0].result))
@@ -104,22 +107,19 @@ class Checker:
         for message, run in self._mistakes:
             mistaken = run.observations[0].result if run.observations else None
             keys = wrong_entries(self.exercise, truth, mistaken)
-            if (
-                keys
-                and unexplained.issuperset(keys)
-                and set(keys).isdisjoint(wrong_entries(self.exercise, mistaken, guess))
-            ):
+            unlike_the_mistake = wrong_entries(self.exercise, mistaken, guess)
+            if keys and unexplained.issuperset(keys) and set(keys).isdisjoint(unlike_the_mistake):
                 unexplained.difference_update(keys)
-                yield f"For {' and '.join(map(show, keys))}: {message}"
+                yield f"For {' and '.join(map(one_line, keys))}: {message}"
 
     def observe_own(self, function: Function) -> Run:
         """Observe a function from the exercise's own file, on this checker's library."""
         with _torch_meaning(self.library, function.__globals__):
             run = observe(function, self.task, self.library)
-        run.names = []
+        run.names = []  # The rule that a prediction is written down is only for learners.
         return run
 
-    def same_mistake(self, run: Run, other: Run) -> bool:
+    def _same_mistake(self, run: Run, other: Run) -> bool:
         if run.timed_out or other.timed_out:
             return False
         pairs = zip(run.observations, other.observations, strict=True)
@@ -140,15 +140,17 @@ class Checker:
         return [(mistake.message, self.observe_own(mistake.function)) for mistake in self.exercise.mistakes]
 
     def undiagnosed(self, run: Run) -> Verdict:
+        """What is wrong, without the search for a known mistake that explains it."""
         if run.timed_out:
             return timeout_verdict(self.task.time_limit)
         if found := self._first_wrong(run):
-            trial, difference = self._clearest(run, *found)
+            first, difference = found
+            trial, difference = self._clearest(run, first, difference)
             return Verdict(
                 "error" if difference.aspect == "error" else "failed",
                 difference.message,
                 inputs=dict(zip(self.exercise.parameters, trial.case.arguments, strict=False)),
-                edge=found[0].case.edge,
+                edge=first.case.edge,
                 difference=difference,
                 printed=trial.observed.printed,
             )
@@ -170,12 +172,12 @@ class Checker:
 
     def _clearest(self, run: Run, first: Trial, difference: Difference) -> tuple[Trial, Difference]:
         """With many dimensions, even the smallest ordinary case is a lot to read. An edge case may do."""
-        if first.case.edge or first.case.elements <= READABLE:
+        if first.case.edge or first.case.elements <= READABLE_ELEMENTS:
             return first, difference
         alike = (
-            pair
-            for pair in self._wrong(run)
-            if pair[1].aspect == difference.aspect and pair[0].case.elements > 1
+            (trial, other)
+            for trial, other in self._wrong(run)
+            if other.aspect == difference.aspect and trial.case.elements > 1
         )
         return min(alike, key=lambda pair: pair[0].case.elements)
 

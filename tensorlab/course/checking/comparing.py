@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from tensorlab.course.checking.data import FLOATS, Named, TensorData
+from tensorlab.course.wording import commas, counted
 
 Tolerance = tuple[float, float]  # Relative, absolute.
+EXACT = (0, 0)
 TOLERANCES = {
     "float64": (1e-8, 1e-9),
     "float32": (1e-4, 5e-5),
@@ -16,16 +18,16 @@ TOLERANCES = {
     "bfloat16": (3e-2, 3e-2),
 }
 ORDER = ("type", "shape", "dtype", "values")
+LONGEST_LINE = 300
 
 
 @dataclass
 class Difference:
-    aspect: str
+    aspect: str  # One of ORDER, or "error", "sharing", "inputs", "gradients" or "further".
     message: str
     expected: Any = None
     actual: Any = None
-    where: np.ndarray | None = None
-    path: str = ""
+    where: np.ndarray | None = None  # True for each wrong element.
 
 
 def first_difference(
@@ -42,7 +44,7 @@ def differences(
     name = f"Item {path} of {subject}" if path else subject[0].upper() + subject[1:]
 
     def differ(aspect: str, problem: str, where: np.ndarray | None = None) -> Difference:
-        return Difference(aspect, f"{name} {problem}", expected, actual, where, path)
+        return Difference(aspect, f"{name} {problem}", expected, actual, where)
 
     if _kind(expected) != _kind(actual) and (_kind(expected), _kind(actual)) != ("float", "int"):
         advice = _advice(expected, actual)
@@ -56,21 +58,22 @@ def differences(
             yield differ("values", _wrong_values(expected.values, actual.values, wrong), wrong)
     elif isinstance(expected, list | tuple):
         if len(expected) != len(actual):
-            problem = f"has {_items(len(actual))}, but should have {len(expected)}."
+            problem = f"has {counted(len(actual), 'item')}, but should have {len(expected)}."
             if all(isinstance(item, int) for item in (*expected, *actual)):
-                problem = f"is {show(actual)}, but should be {show(expected)}."
+                problem = f"is {one_line(actual)}, but should be {one_line(expected)}."
             yield differ("shape", problem)
         else:
-            for position, pair in enumerate(zip(expected, actual, strict=True)):
-                yield from differences(pair[0], pair[1], subject, tolerance, f"{path}[{position}]")
+            for position, item in enumerate(expected):
+                yield from differences(item, actual[position], subject, tolerance, f"{path}[{position}]")
     elif isinstance(expected, dict):
         if expected.keys() != actual.keys():
-            yield differ("shape", f"has the keys {show(list(actual))}, but needs {show(list(expected))}.")
+            yours, needed = one_line(list(actual)), one_line(list(expected))
+            yield differ("shape", f"has the keys {yours}, but needs {needed}.")
         else:
             for key in expected:
                 yield from differences(expected[key], actual[key], subject, tolerance, f"{path}[{key!r}]")
     elif not _equal(expected, actual, tolerance):
-        yield differ("values", f"is {show(actual)}, but should be {show(expected)}.")
+        yield differ("values", f"is {one_line(actual)}, but should be {one_line(expected)}.")
 
 
 def mismatches(expected: np.ndarray, actual: np.ndarray, tolerance: Tolerance | None) -> np.ndarray:
@@ -92,14 +95,14 @@ def describe(value: Any) -> str:
     if isinstance(value, Named):
         return value.name if value.kind == "other" else f"a {value.kind}"
     if isinstance(value, list | tuple | dict):
-        return f"a {type(value).__name__} of {_items(len(value))}"
+        return f"a {type(value).__name__} of {counted(len(value), 'item')}"
     return "None" if value is None else f"a Python {type(value).__name__}"
 
 
-def show(value: Any, limit: int = 300) -> str:
+def one_line(value: Any) -> str:
     """A value on one line, the same whatever the library and its print options."""
     text = _text(value)
-    return text if len(text) <= limit else text[:limit] + "…"
+    return text if len(text) <= LONGEST_LINE else text[:LONGEST_LINE] + "…"
 
 
 def _text(value: Any) -> str:
@@ -113,9 +116,9 @@ def _text(value: Any) -> str:
     if isinstance(value, dict):
         return "{" + ", ".join(f"{_text(key)}: {_text(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
-        return f"[{', '.join(map(_text, value[:100]))}]"
+        return f"[{commas(map(_text, value[:100]))}]"
     if isinstance(value, tuple):
-        return f"({', '.join(map(_text, value[:100]))}{',' * (len(value) == 1)})"
+        return f"({_text(value[0])},)" if len(value) == 1 else f"({commas(map(_text, value[:100]))})"
     return repr(float(f"{value:.6g}")) if isinstance(value, float) else repr(value)
 
 
@@ -148,12 +151,8 @@ def _advice(expected: Any, actual: Any) -> str:
 def _wrong_values(expected: np.ndarray, actual: np.ndarray, wrong: np.ndarray) -> str:
     position = tuple(int(index) for index in np.argwhere(wrong)[0])
     yours, right = actual[position].item(), expected[position].item()
-    pair = (show(yours), show(right)) if show(yours) != show(right) else (repr(yours), repr(right))
-    values = "is {}, but should be {}.".format(*pair)
+    spell = repr if one_line(yours) == one_line(right) else one_line  # Rounding must not hide the difference.
+    values = f"is {spell(yours)}, but should be {spell(right)}."
     if not position:
         return values
     return f"is wrong in {wrong.sum()} of {wrong.size} places. The value at {list(position)} {values}"
-
-
-def _items(count: int) -> str:
-    return f"{count} item{'s' * (count != 1)}"

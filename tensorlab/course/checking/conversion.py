@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
-from tensorlab.course.checking.data import DTYPES, Named, TensorData, leaves, map_leaves
+from tensorlab.course.checking.data import DTYPES, Named, TensorData, leaves, map_leaves, tensors_in
+from tensorlab.course.library import short_name
 
 MOST_ELEMENTS = 200_000
 MOST_TENSORS = 300
@@ -59,7 +60,7 @@ class Recorder:
             return value.item() if value.dtype.kind in "biuf" else _described(value)
         if value is None or isinstance(value, bool):
             return value
-        if isinstance(value, int):
+        if isinstance(value, int):  # Through the base class, here and below: a subclass could do anything.
             return int.__int__(value) if int.bit_length(value) < 1000 else Named("other", "a huge int")
         if isinstance(value, float):
             return float.__float__(value)
@@ -68,11 +69,11 @@ class Recorder:
         if isinstance(value, self._library.Tensor | np.ndarray):
             return self._array(value)
         if isinstance(value, self._library.dtype):
-            return Named("dtype", str(value).removeprefix("torch."))
+            return Named("dtype", short_name(value))
         if isinstance(value, self._library.device):
             return Named("device", str(value))
         if isinstance(value, self._library.layout):
-            return Named("layout", str(value).removeprefix("torch."))
+            return Named("layout", short_name(value))
         if isinstance(value, type):
             return Named("class", value.__name__)
         if not isinstance(value, list | tuple | dict):
@@ -86,7 +87,7 @@ class Recorder:
 
     def _key(self, key: Any) -> Any:
         recorded = self.record(key, DEEPEST)
-        return Named("other", "a tensor") if tuple(filter(_is_tensor, leaves(recorded))) else recorded
+        return Named("other", "a tensor") if tensors_in(recorded) else recorded
 
     def _array(self, value: Any) -> TensorData | Named:
         is_ndarray = isinstance(value, np.ndarray)
@@ -117,7 +118,7 @@ class Recorder:
             requires_grad=value.requires_grad,
             is_leaf=value.is_leaf,
             grad=None if grad is None else self._values(grad),
-            layout=str(value.layout).removeprefix("torch."),
+            layout=short_name(value.layout),
             device=value.device.type,
             shares=shares,
         )
@@ -138,10 +139,6 @@ class Recorder:
             elif isinstance(leaf, self._library.Tensor) and leaf.layout == self._library.strided:
                 storage = leaf.untyped_storage()
                 yield storage.data_ptr(), storage.data_ptr() + storage.nbytes()
-
-
-def _is_tensor(value: Any) -> bool:
-    return isinstance(value, TensorData)
 
 
 def _described(value: Any) -> Named:

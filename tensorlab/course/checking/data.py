@@ -11,6 +11,9 @@ from typing import Any, Literal, get_args
 import ml_dtypes  # noqa: F401  (teaches NumPy the name "bfloat16")
 import numpy as np
 
+from tensorlab.course.library import LIBRARIES
+
+Function = Callable[..., Any]
 Status = Literal["passed", "failed", "error", "timeout", "not_attempted"]
 STATUSES = get_args(Status)
 FLOATS = ("bfloat16", "float16", "float32", "float64")
@@ -79,7 +82,7 @@ class Task:
 
     name: str
     cases: list[Case]
-    probes: list[Case] = field(default_factory=list)  # A small case, then larger ones, for counting work.
+    probes: list[Case] = field(default_factory=list)  # Pairs of a small and a large case, for counting work.
     watch_operations: bool = False
     backward: bool = False
     driver: bytes | None = None  # The marshalled code of the exercise's `call`.
@@ -117,7 +120,13 @@ class Run:
     timed_out: bool = False
 
 
+def exception_names(error: BaseException) -> list[str]:
+    """Its class and that class's bases, leaving out those that only one of the libraries has."""
+    return [cls.__name__ for cls in type(error).__mro__ if not cls.__module__.startswith(LIBRARIES)]
+
+
 def map_leaves(change: Callable[[Any], Any], value: Any) -> Any:
+    """The same nest of lists, tuples and dicts, with each thing inside them changed."""
     if isinstance(value, dict):
         return {key: map_leaves(change, item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from tensorlab.course.checking.watching import is_learners
 
 Result = TypeVar("Result")
-AGAIN = 0.05  # Seconds between attempts, as an answer may catch the exception.
+RETRY_SECONDS = 0.05  # An answer may catch the exception, so it is raised again and again.
 
 
 class OutOfTime(BaseException):
@@ -52,7 +52,7 @@ def _with_alarm(seconds: float, work: Callable[[], Result]) -> Result:
 
     tracer = sys.gettrace()
     handler = signal.signal(signal.SIGALRM, ring)
-    timer = signal.setitimer(signal.ITIMER_REAL, seconds, AGAIN)
+    timer = signal.setitimer(signal.ITIMER_REAL, seconds, RETRY_SECONDS)
     try:
         return work()
     finally:
@@ -72,7 +72,7 @@ def _with_watchdog(seconds: float, work: Callable[[], Result]) -> Result:
         finished = running.acquire(timeout=seconds)
         while not finished:
             raise_in(thread, ctypes.py_object(OutOfTime))
-            finished = running.acquire(timeout=AGAIN)
+            finished = running.acquire(timeout=RETRY_SECONDS)
 
     watchdog = threading.Thread(target=watch, daemon=True)
     try:

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from tensorlab.course.checking.cases import DEFAULT_EDGES, Recipe
+from tensorlab.course.checking.data import Function, exception_names
 from tensorlab.course.checking.inputs import Bound, as_spec
-from tensorlab.course.checking.rules import Literal, Rule
+from tensorlab.course.checking.rules import Rule, WrittenDown
 
-Function = Callable[..., Any]
 KINDS = ("write", "repair", "build")
 DIFFICULTIES = (1, 2, 3)
 
@@ -140,8 +140,8 @@ def prediction(
     """Declare a prediction by a function that runs the code in question."""
 
     def declare(code: Function) -> Exercise:
-        recipe = Recipe(code.__name__, (), {}, (), (), 1, None, None, ())
-        return Exercise(code, recipe, "predict", difficulty, rules=[Literal()], tolerance=tolerance)
+        recipe = Recipe(code.__name__)
+        return Exercise(code, recipe, "predict", difficulty, rules=[WrittenDown()], tolerance=tolerance)
 
     return declare
 
@@ -151,16 +151,12 @@ def outcome(code: Callable[[], Any]) -> Any:
     try:
         return code()
     except Exception as error:
-        return exception_name(type(error).__mro__)
-
-
-def exception_name(classes: Sequence[type]) -> str:
-    """The first name that is not private to one library."""
-    public = (cls for cls in classes if not cls.__module__.startswith(("tensorlab", "torch")))
-    return next(public).__name__
+        return exception_names(error)[0]
 
 
 def _outer_names(function: Function) -> list[str]:
+    """The names that a function takes from its file or from the functions around it."""
+
     def globals_of(code: CodeType) -> set[str]:
         used = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
         return used.union(*(globals_of(inner) for inner in code.co_consts if isinstance(inner, CodeType)))

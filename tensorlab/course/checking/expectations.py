@@ -33,10 +33,9 @@ class Expectation:
 
 def expect(exercise: Exercise, case: Case) -> Expectation:
     arrays = to_arrays(case.arguments)
-    given = [
-        data.dtype for data in tensors_in(case.arguments) if data.dtype in FLOATS and not data.is_ndarray
-    ]
-    natural_float = max(given, key=FLOATS.index, default="float32")
+    tensors = [data for data in tensors_in(case.arguments) if not data.is_ndarray]
+    floats = [data.dtype for data in tensors if data.dtype in FLOATS]
+    natural_float = max(floats, key=FLOATS.index, default="float32")
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         try:
             result = to_data(exercise.reference(*arrays), natural_float)
@@ -52,9 +51,11 @@ def expect_prediction(truth: Observation) -> Expectation:
     """The literal that describes what the code did."""
     if truth.failure:
         return Expectation(truth.failure.types[0])
-    return Expectation(
-        map_leaves(lambda leaf: leaf.values.tolist() if isinstance(leaf, TensorData) else leaf, truth.result)
-    )
+
+    def as_literal(leaf: Any) -> Any:
+        return leaf.values.tolist() if isinstance(leaf, TensorData) else leaf
+
+    return Expectation(map_leaves(as_literal, truth.result))
 
 
 def _afterwards(before: Any, after: Any) -> Any:
@@ -72,8 +73,11 @@ def _afterwards(before: Any, after: Any) -> Any:
 
 def _gradients(exercise: Exercise, case: Case, result: Any) -> dict[str, list[np.ndarray | None]]:
     if exercise.expected_gradients:
-        upstream = map_leaves(lambda leaf: upstream_gradient(getattr(leaf, "shape", ())), result)
-        stated = exercise.expected_gradients(*[upstream][: exercise.backward], *to_arrays(case.arguments))
+        arguments = to_arrays(case.arguments)
+        if exercise.backward:
+            upstream = map_leaves(lambda leaf: upstream_gradient(getattr(leaf, "shape", ())), result)
+            arguments = [upstream, *arguments]
+        stated = exercise.expected_gradients(*arguments)
         return {
             name: [None if leaf is None else np.asarray(leaf) for leaf in leaves(gradient)]
             for name, gradient in stated.items()
@@ -84,19 +88,19 @@ def _gradients(exercise: Exercise, case: Case, result: Any) -> dict[str, list[np
 
     def loss() -> float:
         fresh = map_leaves(lambda leaf: leaf.copy() if isinstance(leaf, np.ndarray) else leaf, arrays)
-        parts = [data for data in tensors_in(to_data(exercise.reference(*fresh), "float64"))]
+        parts = tensors_in(to_data(exercise.reference(*fresh), "float64"))
         return sum((p.values * upstream_gradient(p.shape)).sum() for p in parts if p.dtype in FLOATS)
 
-    return {
-        name: [
-            _finite_differences(loss, array) + (0 if data.grad is None else data.grad)
-            if data.requires_grad
-            else None
-            for data, array in zip(leaves(argument), leaves(values), strict=True)
-            if isinstance(data, TensorData)
-        ]
-        for name, argument, values in zip(exercise.parameters, case.arguments, arrays, strict=False)
-    }
+    def gradient_of(data: TensorData, array: np.ndarray) -> np.ndarray | None:
+        if not data.requires_grad:
+            return None
+        return _finite_differences(loss, array) + (0 if data.grad is None else data.grad)
+
+    gradients = {}
+    for name, argument, values in zip(exercise.parameters, case.arguments, arrays, strict=False):
+        pairs = zip(leaves(argument), leaves(values), strict=True)
+        gradients[name] = [gradient_of(data, array) for data, array in pairs if isinstance(data, TensorData)]
+    return gradients
 
 
 def _finite_differences(loss: Callable[[], float], array: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ from tensorlab.course.checking.data import TensorData
 from tensorlab.course.checking.values import tensor
 
 Bound = int | str  # A number, or an expression of named sizes.
+LOWEST_CASE, HIGHEST_CASE = 4, 5  # The cases in which `integer` gives its two ends.
 ROUND_CASES = 3  # The first cases hold numbers that can be checked by eye.
 
 
@@ -21,10 +22,10 @@ class Draw:
     rng: np.random.Generator
     sizes: dict[str, int]
     batch: tuple[str, ...]  # The names that "..." stands for.
-    number: int
+    number: int  # Which case it is, from 0.
     seed: int  # The same in every case, and different for each argument.
     ties: bool = False
-    probing: bool = False
+    probing: bool = False  # The case is for counting work, and its results are not judged.
 
     def size(self, bound: Bound) -> int:
         return bound if isinstance(bound, int) else int(eval(bound, {}, self.sizes))
@@ -89,9 +90,8 @@ def floats(
 
     def draw(case: Draw) -> TensorData:
         values = _plant(numbers(case), include, case)
-        return tensor(
-            values, dtype, requires_grad=requires_grad or grad, grad=numbers(case) if grad else None
-        )
+        old_gradient = numbers(case) if grad else None
+        return tensor(values, dtype, requires_grad=requires_grad or grad, grad=old_gradient)
 
     return Spec(draw, dims)
 
@@ -153,7 +153,9 @@ def integer(low: Bound, high: Bound) -> Spec:
     def draw(case: Draw) -> int:
         start, stop = case.size(low), case.size(high)
         drawn = int(case.rng.integers(start, stop + 1))
-        return stop if case.probing else {4: start, 5: stop}.get(case.number, drawn)
+        if case.probing or case.number == HIGHEST_CASE:
+            return stop
+        return start if case.number == LOWEST_CASE else drawn
 
     return Spec(draw, f"{low} {high}")
 

@@ -8,30 +8,30 @@ from typing import Any
 import numpy as np
 
 from tensorlab.course.checking.comparing import (
+    EXACT,
     TOLERANCES,
     Difference,
     differences,
     first_difference,
     mismatches,
-    show,
+    one_line,
 )
 from tensorlab.course.checking.data import (
     FLOATS,
     Case,
     Failure,
-    Named,
+    Function,
     Observation,
     TensorData,
-    leaves,
     map_leaves,
     tensors_in,
 )
 from tensorlab.course.checking.declaration import Exercise
 from tensorlab.course.checking.expectations import Expectation
+from tensorlab.course.checking.guesses import as_written, judge_guess
 from tensorlab.course.checking.values import to_arrays
 
 GRADIENT_TOLERANCE = (1e-3, 1e-3)
-ROUNDING = (1e-3, 5e-4)  # A prediction may be written to three decimal places.
 
 
 @dataclass
@@ -46,26 +46,26 @@ class Trial:
 
 def judge(trial: Trial) -> Difference | None:
     """The first thing wrong: an error, type, shape, dtype, values, sharing, inputs, gradients."""
-    failure, should_raise = trial.observed.failure, trial.expected.raises
+    observed = trial.observed
+    failure, should_raise = observed.failure, trial.expected.raises
     if failure and should_raise in failure.types:
         return None
     if failure:
         instead = f"\nIt should raise {should_raise} here." if should_raise else ""
         return Difference("error", f"Your function raised {explain(failure)}{instead}")
     if should_raise:
-        returned = show(trial.observed.result)
-        return Difference(
-            "values", f"Your function should raise {should_raise} here, but returned {returned}."
-        )
+        message = f"Your function should raise {should_raise} here, but returned {one_line(observed.result)}."
+        return Difference("values", message)
     if trial.exercise.kind == "predict":
-        return _prediction(trial)
+        return judge_guess(trial.exercise, trial.expected.result, observed.result)
     steps = (_result, _sharing, _inputs, _tracking, _gradients, _further_tests)
     return next((difference for step in steps for difference in step(trial)), None)
 
 
 def explain(failure: Failure) -> str:
     where = f"\nIt came from your line `{failure.line}`" if failure.line else ""
-    return f"{failure.types[0]}{': ' * bool(failure.message)}{failure.message}{where}"
+    message = f": {failure.message}" if failure.message else ""
+    return f"{failure.types[0]}{message}{where}"
 
 
 def behave_alike(exercise: Exercise, one: Observation, other: Observation) -> bool:
@@ -77,7 +77,7 @@ def behave_alike(exercise: Exercise, one: Observation, other: Observation) -> bo
 
     def traits(observation: Observation) -> list[Any]:
         if exercise.kind == "predict":
-            return [_as_written(observation.result)]
+            return [as_written(observation.result)]
         results, inputs = tensors_in(observation.result), tensors_in(observation.arguments)
         found = [observation.result, observation.arguments]
         if exercise.shares or exercise.copies:
@@ -92,55 +92,8 @@ def behave_alike(exercise: Exercise, one: Observation, other: Observation) -> bo
 
 
 def _gist(failure: Failure) -> tuple[str, list[str]]:
+    """An error's type and opening words. The numbers are left out, as they vary with the spelling used."""
     return failure.types[0], re.findall(r"[A-Za-z_]+", failure.message.partition("\n")[0])[:12]
-
-
-def _as_written(value: Any) -> Any:
-    """One spelling for `torch.float32`, "torch.float32" and "float32", and for 2 and 2.0."""
-
-    def spell(leaf: Any) -> Any:
-        if isinstance(leaf, Named) and leaf.kind != "other":
-            return leaf.name
-        if isinstance(leaf, str):
-            return leaf.strip().removeprefix("torch.")
-        return float(leaf) if type(leaf) is int else leaf
-
-    return map_leaves(spell, value)
-
-
-def mispredicts(exercise: Exercise, truth: Any, guess: Any) -> bool:
-    if isinstance(truth, dict) and isinstance(guess, dict) and guess.keys() == truth.keys():
-        return bool(wrong_entries(exercise, truth, guess))
-    whole = not any(isinstance(leaf, float) for leaf in leaves(truth))
-    tolerance = exercise.tolerance or ((0, 0) if whole else ROUNDING)
-    return any(differences(_as_written(truth), _as_written(guess), "it", tolerance))
-
-
-def wrong_entries(exercise: Exercise, truth: Any, guess: Any) -> list[Any]:
-    """The keys on which two predictions differ, if both are dicts with the same keys."""
-    if not isinstance(truth, dict) or not isinstance(guess, dict) or guess.keys() != truth.keys():
-        return []
-    return [key for key in truth if mispredicts(exercise, truth[key], guess[key])]
-
-
-def _prediction(trial: Trial) -> Difference | None:
-    """Say which parts are wrong, but not what is right: that would be the whole answer."""
-    truth, guess = trial.expected.result, trial.observed.result
-    if not mispredicts(trial.exercise, truth, guess):
-        return None
-    advice = "Work it through again, or run the code in a new cell and see."
-    if guess is None:
-        return Difference("type", "Your function returned None. Is a `return` missing?")
-    if not isinstance(truth, dict):
-        return Difference("values", f"{show(guess)} is not what happens. {advice}")
-    if not isinstance(guess, dict) or guess.keys() != truth.keys():
-        return Difference("type", f"Return a dict with the keys {show(list(truth))}.")
-    keys = [show(key) for key in wrong_entries(trial.exercise, truth, guess)]
-    if len(keys) > 1:
-        subject = f"Your predictions for {', '.join(keys[:-1])} and {keys[-1]} are"
-    else:
-        subject = f"Your prediction for {keys[0]} is"
-    return Difference("values", f"{subject} not what happens. {advice}")
 
 
 def _result(trial: Trial) -> Iterator[Difference]:
@@ -156,7 +109,7 @@ def _result(trial: Trial) -> Iterator[Difference]:
             yield Difference("values", message, actual=result)
 
 
-def _ask(test: Any, *arguments: Any) -> str | None:
+def _ask(test: Function, *arguments: Any) -> str | None:
     """Run an author's test, which has not been written for every result that a learner can produce."""
     try:
         with np.errstate(all="ignore"):
@@ -168,30 +121,35 @@ def _ask(test: Any, *arguments: Any) -> str | None:
     return verdict
 
 
+def _right_but(aspect: str, problem: str) -> Difference:
+    return Difference(aspect, f"Your result has the right values, but {problem}.")
+
+
 def _sharing(trial: Trial) -> Iterator[Difference]:
     exercise = trial.exercise
     for data in tensors_in(trial.observed.result):
         shared = [name for position, name in enumerate(exercise.parameters) if position in data.shares]
         if data.values.size and exercise.shares and exercise.shares not in shared:
-            problem = f"it is a copy. It should share memory with `{exercise.shares}`"
-            yield Difference("sharing", f"Your result has the right values, but {problem}.")
+            yield _right_but("sharing", f"it is a copy. It should share memory with `{exercise.shares}`")
         if data.values.size and exercise.copies and shared:
             problem = f"it shares memory with `{shared[0]}`, so writing to one would change the other"
-            yield Difference("sharing", f"Your result has the right values, but {problem}.")
+            yield _right_but("sharing", problem)
 
 
 def _inputs(trial: Trial) -> Iterator[Difference]:
     states = zip(trial.case.arguments, trial.expected.arguments, trial.observed.arguments, strict=True)
     for name, (before, expected, actual) in zip(trial.exercise.parameters, states, strict=False):
         subject = f"`{name}`"
-        if first_difference(before, expected, subject, (0, 0)) is None:
-            if difference := first_difference(before, actual, subject, (0, 0)):
+        change = first_difference(before, actual, subject, EXACT)
+        if first_difference(before, expected, subject, EXACT) is None:
+            if change:
                 message = f"Your function changed its input {subject}, which the caller still needs."
-                yield replace(difference, aspect="inputs", message=f"{message} {difference.message}")
+                yield replace(change, aspect="inputs", message=f"{message} {change.message}")
         elif difference := first_difference(expected, actual, subject, trial.exercise.tolerance):
-            unchanged = first_difference(before, actual, subject, (0, 0)) is None
-            message = f"Your function should change {subject} in place, but left it as it was."
-            message = message if unchanged else f"After the call: {difference.message}"
+            if change:
+                message = f"After the call: {difference.message}"
+            else:
+                message = f"Your function should change {subject} in place, but left it as it was."
             yield replace(difference, aspect="inputs", message=message)
 
 
@@ -199,11 +157,9 @@ def _tracking(trial: Trial) -> Iterator[Difference]:
     exercise = trial.exercise
     tracked = [data.requires_grad for data in tensors_in(trial.observed.result) if data.dtype in FLOATS]
     if (exercise.tracked and not all(tracked)) or (exercise.backward and not any(tracked)):
-        problem = "its `requires_grad` is False, so no gradient can flow through it"
-        yield Difference("gradients", f"Your result has the right values, but {problem}.")
+        yield _right_but("gradients", "its `requires_grad` is False, so no gradient can flow through it")
     if exercise.tracked is False and any(tracked):
-        problem = "it is still tracked: its `requires_grad` should be False"
-        yield Difference("gradients", f"Your result has the right values, but {problem}.")
+        yield _right_but("gradients", "it is still tracked: its `requires_grad` should be False")
     if failure := trial.observed.backward_failure:
         yield Difference("gradients", f"Calling backward() on your result raised {explain(failure)}")
 
@@ -219,7 +175,7 @@ def _gradients(trial: Trial) -> Iterator[Difference]:
             expected = np.broadcast_to(0.0 if stated is None else stated, data.shape).astype(float)
             actual = np.zeros(data.shape) if data.grad is None else data.grad.astype(float)
             tolerance = exercise.tolerance or TOLERANCES.get(data.dtype)
-            if not exercise.expected_gradients:
+            if not exercise.expected_gradients:  # Finite differences are rough, and give nan at a kink.
                 expected, tolerance = np.where(np.isnan(expected), actual, expected), GRADIENT_TOLERANCE
             if actual.shape == expected.shape and not mismatches(expected, actual, tolerance).any():
                 continue

@@ -6,35 +6,44 @@ import io
 import marshal
 import time
 import traceback
-from collections.abc import Callable
 from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-import tensorlab
 from tensorlab.course.checking.conversion import Recorder, to_library
-from tensorlab.course.checking.data import Case, Failure, Observation, Run, Task, leaves, upstream_gradient
+from tensorlab.course.checking.data import (
+    Case,
+    Failure,
+    Function,
+    Observation,
+    Run,
+    Task,
+    exception_names,
+    leaves,
+    upstream_gradient,
+)
 from tensorlab.course.checking.deadline import OutOfTime, run_until
 from tensorlab.course.checking.watching import (
     DRIVER_MODULE,
-    Notes,
+    Activity,
     SeenEnough,
     count_work,
     is_learners,
     source_line,
     watch_operations,
 )
+from tensorlab.course.library import library_in
 from tensorlab.course.settings import settings_for_a_check, start_case
 
-Answer = Callable[..., Any]
-LONGEST_TEXT = 2_000
+LONGEST_OUTPUT = 2_000  # Characters that are kept of what a case prints, and of an error's message.
+LONGEST_SOURCE_LINE = 200
 
 
 class Transcript(io.StringIO):
     """Keeps the start of what an answer prints."""
 
     def write(self, text: str) -> int:
-        super().write(text[: max(LONGEST_TEXT - self.tell(), 0)])
+        super().write(text[: max(LONGEST_OUTPUT - self.tell(), 0)])
         return len(text)
 
 
@@ -45,15 +54,13 @@ def finish_importing(library: ModuleType) -> None:
             importlib.import_module("torch._dynamo")
 
 
-def library_of(answer: Answer) -> ModuleType:
-    """The library that the answer knows as `torch`, or else tensorlab."""
-    library = _namespace(answer).get("torch")
-    return library if isinstance(library, ModuleType) and library.__name__ == "torch" else tensorlab
+def library_used_by(answer: Function) -> ModuleType:
+    return library_in(_namespace(answer))
 
 
-def observe(answer: Answer, task: Task, library: ModuleType | None = None) -> Run:
-    library = library or library_of(answer)
-    code = marshal.loads(task.driver) if task.driver else _call.__code__
+def observe(answer: Function, task: Task, library: ModuleType | None = None) -> Run:
+    library = library or library_used_by(answer)
+    code = marshal.loads(task.driver) if task.driver else _plain_driver.__code__
     driver = FunctionType(code, {"__name__": DRIVER_MODULE, "__builtins__": builtins})
     run = Run(names=_names(getattr(answer, "__code__", None)))
 
@@ -64,17 +71,17 @@ def observe(answer: Answer, task: Task, library: ModuleType | None = None) -> Ru
         for seed, case in enumerate(task.cases):
             start_case(library, seed)
             run.observations.append(_observe_case(call, case, library, task.backward))
-        run.operations = sorted(notes.operations)
+        run.operations = sorted(activity.operations)
         for probe in task.probes:
             start_case(library, 0)
-            run.work.append(_work(call, to_library(probe.arguments, library), notes))
+            run.work.append(_work(call, to_library(probe.arguments, library), activity))
 
     finish_importing(library)
     with ExitStack() as stack:
         stack.enter_context(settings_for_a_check(library))
-        notes = Notes()
+        activity = Activity()
         if task.watch_operations or task.probes:
-            notes = stack.enter_context(watch_operations(library, _namespace(answer)))
+            activity = stack.enter_context(watch_operations(library, _namespace(answer)))
         try:
             run_until(time.monotonic() + task.time_limit, run_cases)
         except OutOfTime:
@@ -87,18 +94,18 @@ def describe_failure(error: BaseException) -> Failure:
     frames = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if is_learners(frame)]
     own = [source_line(frame, line) for frame, line in frames if frame.f_globals is frames[0][0].f_globals]
     try:
-        message = str(error)[:LONGEST_TEXT]
+        message = str(error)[:LONGEST_OUTPUT]
     except Exception:
         message = ""
-    public = [cls for cls in type(error).__mro__ if not cls.__module__.startswith(("tensorlab", "torch"))]
-    return Failure([cls.__name__ for cls in public], message, own[-1][:200] if own else "")
+    return Failure(exception_names(error), message, own[-1][:LONGEST_SOURCE_LINE] if own else "")
 
 
-def _call(library: ModuleType, answer: Answer, *arguments: Any) -> Any:
+def _plain_driver(library: ModuleType, answer: Function, *arguments: Any) -> Any:
+    """What stands in for `call=` in an exercise that has none."""
     return answer(*arguments)
 
 
-def _observe_case(call: Answer, case: Case, library: ModuleType, backward: bool) -> Observation:
+def _observe_case(call: Function, case: Case, library: ModuleType, backward: bool) -> Observation:
     arguments = to_library(case.arguments, library)
     observation, transcript = Observation(), Transcript()
     try:
@@ -128,19 +135,19 @@ def _send_gradient_back(result: Any, library: ModuleType) -> Failure | None:
     return None
 
 
-def _work(call: Answer, arguments: list[Any], notes: Notes) -> dict[str, int]:
+def _work(call: Function, arguments: list[Any], activity: Activity) -> dict[str, int]:
     # A probe may lie outside the sizes that the statement allows, so its result and errors mean nothing.
     with (
         redirect_stdout(Transcript()),
         redirect_stderr(Transcript()),
         suppress(Exception, SystemExit, SeenEnough),
-        count_work(notes) as work,
+        count_work(activity) as work,
     ):
         call(arguments)
     return dict(work)
 
 
-def _namespace(answer: Answer) -> dict[str, Any]:
+def _namespace(answer: Function) -> dict[str, Any]:
     while hasattr(answer, "__wrapped__"):  # As under @torch.no_grad().
         answer = answer.__wrapped__
     return getattr(answer, "__globals__", {})

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tensorlab.course.checking.data import DTYPES, Run
 from tensorlab.course.checking.operations import WAYS_OUT, canonical
+from tensorlab.course.wording import in_words
 
 GROWTH_ALLOWED = 7  # A branch, or a loop over dimensions, may run a few more times on a larger input.
 LITERAL_NAMES = {
@@ -87,7 +88,7 @@ class Uses(OperationRule):
         return Breach("unused", f"This exercise is to be solved with {_listed(self.operations, 'or')}.")
 
 
-class Literal(Rule):
+class WrittenDown(Rule):
     """A prediction is written down, not computed."""
 
     def breach(self, run: Run) -> Breach | None:
@@ -102,8 +103,7 @@ class Literal(Rule):
 
 
 def _listed(names: list[str], conjunction: str = "and") -> str:
-    *others, last = ["indexing" if name == "index" else f"`{name}`" for name in names]
-    return f"{', '.join(others)} {conjunction} {last}" if others else last
+    return in_words(["indexing" if name == "index" else f"`{name}`" for name in names], conjunction)
 
 
 no_loops = NoLoops()

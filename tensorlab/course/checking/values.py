@@ -47,6 +47,8 @@ def device(name: str) -> Named:
 
 
 def to_data(value: Any, natural_float: str = "float32") -> Any:
+    """Plain data from an author's value. NumPy's float64 becomes `natural_float`."""
+
     def convert(leaf: Any) -> Any:
         if isinstance(leaf, np.ndarray | np.generic):
             return tensor(leaf, natural_float if leaf.dtype == np.float64 else None)

@@ -15,8 +15,9 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from tensorlab.course.checking.operations import WAYS_OUT, canonical, is_operation
+from tensorlab.course.library import LIBRARIES
 
-INHERITED = object()
+INHERITED = object()  # Stands for the original of a method that a class did not define itself.
 DRIVER_MODULE = "tensorlab.driver"
 ENOUGH_WORK = 2_000  # No need to wait for a loop that has already run this often.
 
@@ -25,12 +26,14 @@ class SeenEnough(BaseException):
     """Stops an answer whose loop is beyond doubt."""
 
 
-class Notes:
+class Activity:
+    """The operations that an answer has used and, while they are counted, how often each step has run."""
+
     def __init__(self) -> None:
         self.operations: set[str] = set()
         self.work: Counter[str] | None = None
 
-    def operation(self, name: str, arguments: tuple[Any, ...], frame: FrameType) -> None:
+    def note(self, name: str, arguments: tuple[Any, ...], frame: FrameType) -> None:
         if name != "iter":
             self.operations.add(name)
         if self.work is not None:
@@ -42,11 +45,11 @@ class Notes:
                 self.work[f"calls of {name}: {source_line(frame)}"] += 1
 
 
-_listening: list[Notes] = []
+_listening: list[Activity] = []
 
 
 def is_learners(frame: FrameType) -> bool:
-    return str(frame.f_globals.get("__name__")).partition(".")[0] not in ("tensorlab", "torch")
+    return str(frame.f_globals.get("__name__")).partition(".")[0] not in LIBRARIES
 
 
 def source_line(frame: FrameType, number: int | None = None) -> str:
@@ -55,7 +58,7 @@ def source_line(frame: FrameType, number: int | None = None) -> str:
 
 
 @contextmanager
-def watch_operations(library: ModuleType, namespace: dict[str, Any]) -> Iterator[Notes]:
+def watch_operations(library: ModuleType, namespace: dict[str, Any]) -> Iterator[Activity]:
     """Note the operations that are called from outside the library."""
     swaps = _swaps(library)
     by_identity = {id(original): spy for _, _, original, spy in swaps}
@@ -72,7 +75,7 @@ def watch_operations(library: ModuleType, namespace: dict[str, Any]) -> Iterator
                 setattr(owner, attribute, original)
 
     with ExitStack() as stack:
-        _listening.append(Notes())
+        _listening.append(Activity())
         for owner, attribute, _, spy in swaps:
             setattr(owner, attribute, spy)
         namespace.update({name: by_identity[id(value)] for name, value in imported.items()})
@@ -82,9 +85,9 @@ def watch_operations(library: ModuleType, namespace: dict[str, Any]) -> Iterator
 
 
 @contextmanager
-def count_work(notes: Notes) -> Iterator[Counter[str]]:
+def count_work(activity: Activity) -> Iterator[Counter[str]]:
     """Count how often each line outside the library runs, and each operation on that line."""
-    work = notes.work = Counter()
+    work = activity.work = Counter()
 
     def on_line(frame: FrameType, event: str, _: Any) -> Any:
         if event == "line":
@@ -108,20 +111,22 @@ def count_work(notes: Notes) -> Iterator[Counter[str]]:
         yield work
     finally:
         sys.settrace(previous)
-        notes.work = None
+        activity.work = None
 
 
 def _spy(function: Callable[..., Any], name: str | None) -> Callable[..., Any]:
+    """The function, noting each call from a learner's code. It has no name if it calls a layer."""
+
     @functools.wraps(function)
     def spy(*arguments: Any, **keywords: Any) -> Any:
         caller = sys._getframe(1)
         if _listening and is_learners(caller):
             if name:
-                _listening[-1].operation(name, arguments, caller)
+                _listening[-1].note(name, arguments, caller)
             else:  # A layer counts as the operation that it is named after.
                 for layer in _layers(arguments[0]):
                     if type(layer).__module__.startswith(("torch.", "tensorlab.")):
-                        _listening[-1].operation(canonical(type(layer).__name__), arguments, caller)
+                        _listening[-1].note(canonical(type(layer).__name__), arguments, caller)
         return function(*arguments, **keywords)
 
     return spy
@@ -136,7 +141,9 @@ def _swaps(library: ModuleType) -> list[tuple[Any, str, Any, Any]]:
     """For each thing to replace: its owner, its name, what the owner held, and its replacement."""
     swaps: list[tuple[Any, str, Any, Any]] = []
     modules = [library, library.nn.functional, library.linalg, library.autograd]
-    for module in [*modules, *filter(None, [getattr(library, "special", None)])]:
+    if hasattr(library, "special"):
+        modules.append(library.special)
+    for module in modules:
         for attribute, value in vars(module).items():
             if inspect.isroutine(value) and is_operation(attribute):
                 swaps.append((module, attribute, value, _spy(value, canonical(attribute))))
@@ -163,7 +170,7 @@ def _watch_pytorch_indexing(library: ModuleType) -> AbstractContextManager[Any]:
         def __torch_function__(self, function: Any, _: Any, arguments: Any = (), keywords: Any = None) -> Any:
             caller = sys._getframe(1)
             if getattr(function, "__name__", "") in ("__getitem__", "__setitem__") and is_learners(caller):
-                _listening[-1].operation("index", arguments, caller)
+                _listening[-1].note("index", arguments, caller)
             return function(*arguments, **keywords or {})
 
     return Indexing()

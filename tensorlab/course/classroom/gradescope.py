@@ -9,13 +9,14 @@ from pathlib import Path
 
 from tensorlab.course.catalog import Catalog, Chapter
 from tensorlab.course.classroom.results import Result
+from tensorlab.course.disk import is_zip_with, write_atomically, writing_zip
 from tensorlab.course.errors import Unusable
 from tensorlab.course.isolation.sandbox import PACKAGE
 from tensorlab.course.marking import Mark
-from tensorlab.course.storage import replacing, write_atomically
 from tensorlab.course.verdicts import verdict_text
 
 TEMPLATES = Path(__file__).with_name("templates")
+EXECUTABLE = 0o100755 << 16  # A file's mode, where a zip keeps it.
 PACKAGES = "ml_dtypes<0.7 scipy threadpoolctl typer rich jinja2 filelock psutil ipython ipywidgets matplotlib"
 
 
@@ -38,25 +39,18 @@ def write_results(path: Path, result: Result, marks: Sequence[Mark]) -> None:
 
 def write_bundle(catalog: Catalog, chapters: Sequence[Chapter], target: Path) -> None:
     """A zip with this very version of the course in it, less the solutions."""
-    if target.exists() and not (
-        zipfile.is_zipfile(target) and zipfile.Path(target, "run_autograder").exists()
-    ):
+    if target.exists() and not is_zip_with(target, "run_autograder"):
         raise Unusable(f"{target} exists and is not an earlier autograder. Choose another name.")
     arguments = [word for chapter in chapters for word in ("--chapters", chapter.name)]
     arguments += [word for chapter in catalog.own for word in ("--exercises", f"own/{chapter.file.name}")]
     # The cases come from NumPy's generator, so take the nearest to ours that Gradescope's Python can run.
     requirements = [f"numpy<={metadata.version('numpy')}", *PACKAGES.split()]
-    with (
-        replacing(target) as draft,
-        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as bundle,
-    ):
+    with writing_zip(target) as bundle:
         for name in ("setup.sh", "run_autograder"):
             script = zipfile.ZipInfo(name)
-            script.external_attr = 0o100755 << 16
-            bundle.writestr(
-                script,
-                (TEMPLATES / name).read_text(encoding="utf-8").replace("ARGUMENTS", shlex.join(arguments)),
-            )
+            script.external_attr = EXECUTABLE
+            template = (TEMPLATES / name).read_text(encoding="utf-8")
+            bundle.writestr(script, template.replace("ARGUMENTS", shlex.join(arguments)))
         bundle.writestr("requirements.txt", "\n".join(requirements) + "\n")
         for source, inside in _contents(catalog):
             bundle.write(source, inside)

@@ -6,7 +6,7 @@ import os
 import pickle
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from typing import Any
 from rich.console import Console
 from rich.progress import track
 
-from tensorlab.course.answers.files import Walker
+from tensorlab.course.answers.files import EMPTY_FOLDER, Walker
 from tensorlab.course.catalog import Catalog, Chapter
 from tensorlab.course.checking.checker import checker_for
 from tensorlab.course.classroom import gradescope, reports
@@ -49,12 +49,19 @@ class Marker:
     sandbox: Sandbox
     prepared: dict[str, dict[str, Any]]  # Each exercise's cases and expected values.
 
-    def settle_in(self) -> None:
-        self.catalog = Catalog(self.options.own_files)
-        self.chapters = [self.catalog.chapter(name) for name in self.chapter_names]
+    def adopt_prepared(self) -> None:
+        """Spare this process the work on the cases that the first one has done."""
         for chapter in self.chapters:
             for name, exercise in chapter.exercises.items():
                 checker_for(exercise).adopt(self.prepared[name])
+
+    @functools.cached_property
+    def catalog(self) -> Catalog:
+        return Catalog(self.options.own_files)
+
+    @functools.cached_property
+    def chapters(self) -> list[Chapter]:
+        return [self.catalog.chapter(name) for name in self.chapter_names]
 
     def grade(self, learner: Learner, page: str) -> Result:
         work = Work(learner.files(), self.catalog)
@@ -86,21 +93,19 @@ def grade_class(options: Options) -> Iterator[str]:
         exercises = [exercise for chapter in chapters for exercise in chapter.exercises.values()]
         prepared = {exercise.name: checker_for(exercise).prepared() for exercise in exercises}
         marker = Marker(options, [chapter.name for chapter in chapters], sandbox, prepared)
-        console = Console(stderr=True)
-        results = track(
-            _results(marker, learners, Path(store)),
-            "Grading",
-            len(learners),
-            console=console,
-            disable=not console.is_terminal,
-        )
+        results = _with_progress_bar(_results(marker, learners, Path(store)), len(learners))
         summary = reports.write_class(options.output, results, chapters, sandbox)
     yield summary
 
 
+def _with_progress_bar(results: Iterable[Result], count: int) -> Iterable[Result]:
+    console = Console(stderr=True)
+    return track(results, "Grading", count, console=console, disable=not console.is_terminal)
+
+
 def _require_submissions(learners: list[Learner]) -> None:
     files = [entry.file for learner in learners for entry in learner.entries]
-    if all(len(file.parts) == 1 and file.problem.startswith("is an empty f") for file in files):
+    if all(len(file.parts) == 1 and file.problem == EMPTY_FOLDER for file in files):
         raise Unusable("\n".join(file.complaint for file in files))
 
 
@@ -120,18 +125,17 @@ def _results(marker: Marker, learners: list[Learner], store: Path) -> Iterator[R
     pages = reports.page_names(learners)
     jobs = min(marker.options.jobs or _cores(), len(learners), 61)  # Windows cannot wait on more.
     if jobs == 1:
-        marker.settle_in()
         yield from map(marker.grade, learners, pages)
         return
     # By file: handing a new process much through its pipe would hang if it died on starting.
-    (file := store / "marker").write_bytes(pickle.dumps(marker))
+    file = store / "marker"
+    file.write_bytes(pickle.dumps(marker))
     try:
         with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
             yield from pool.map(functools.partial(_grade, file), learners, pages)
     except BrokenProcessPool as error:
-        raise Unusable(
-            "A grading process died, perhaps for lack of memory. Try again with --jobs 1."
-        ) from error
+        message = "A grading process died, perhaps for lack of memory. Try again with --jobs 1."
+        raise Unusable(message) from error
 
 
 def _grade(marker_file: Path, learner: Learner, page: str) -> Result:
@@ -141,7 +145,7 @@ def _grade(marker_file: Path, learner: Learner, page: str) -> Result:
 @functools.cache
 def _marker_in(file: Path) -> Marker:
     marker: Marker = pickle.loads(file.read_bytes())
-    marker.settle_in()
+    marker.adopt_prepared()
     return marker
 
 

@@ -10,13 +10,16 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tensorlab.course.answers.files import File, Walker, printable
+from tensorlab.course.answers.files import File, Walker
 from tensorlab.course.catalog import Catalog
+from tensorlab.course.wording import printable
 
+# As in leeann_LATE_123_4567_work.ipynb, and in Ann Lee_12_assignsubmission_file_work.ipynb.
 CANVAS = re.compile(
     r"(?P<name>[^_]*?(?:_[^\d_]+)*?)(?P<late>_(?i:late))?_(?P<id>\d{3,})_(?P<upload>\d{3,})_.+"
 )
 MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)(?:_.*)?")
+DATE_AND_TIME = re.compile(r"_20\d\d[01]\d[0-3]\d_[0-2]\d[0-5]\d(\d\d)?_")
 EXTENSIONS = re.compile(r"(\.(ipynb|json|txt|py|zip|pdf|html?|docx?|rar|7z|tar|gz))+$", re.IGNORECASE)
 COPY_MARK = re.compile(r"( ?\(\d+\)|-Copy\d+| - Copy| copy)+$")
 
@@ -50,13 +53,18 @@ class Learner:
 def platform_name(part: str) -> re.Match[str] | None:
     found = MOODLE.fullmatch(part) or CANVAS.fullmatch(part)
     # `alice_20250301_120000_final.ipynb` is a date and a time, not two of Canvas's numbers.
-    is_date = found and found.re is CANVAS and re.search(r"_20\d\d[01]\d[0-3]\d_[0-2]\d[0-5]\d(\d\d)?_", part)
+    is_date = found and found.re is CANVAS and DATE_AND_TIME.search(part)
     return None if is_date else found
+
+
+def _first_platform_name(parts: Sequence[str]) -> re.Match[str] | None:
+    return next(filter(None, map(platform_name, parts)), None)
 
 
 def gather(
     paths: Sequence[Path], walker: Walker, catalog: Catalog, store: Path, as_one: bool
 ) -> list[Learner]:
+    """The learners whose files these paths hold. `as_one` gives all the files to a single learner."""
     learners: dict[tuple[str, str], Learner] = {}
     numbers = itertools.count()
     paths = list({path.resolve(): path for path in paths}.values())
@@ -95,16 +103,13 @@ def _are_parts_of_one_work(entries: list[Entry]) -> bool:
 def _labels(paths: Sequence[Path], catalog: Catalog) -> list[str]:
     """The name that each path gives its learner. In `ann/04.ipynb bo/04.ipynb`, it is the folder's."""
     whole = [Path(os.path.abspath(path)) for path in paths]
-    stems = [path.name if path.is_dir() else stem(path.name) for path in whole]
+    stems = [path.name if path.is_dir() else _stem(path.name) for path in whole]
     counts, in_several_folders = Counter(stems), len({path.parent for path in whole}) > 1
-    return [
-        printable(
-            path.parent.name
-            if in_several_folders and (counts[name] > 1 or _chapter_named(name, catalog))
-            else name
-        )
-        for path, name in zip(whole, stems, strict=True)
-    ]
+    labels = []
+    for path, name in zip(whole, stems, strict=True):
+        names_nobody = counts[name] > 1 or _chapter_named(name, catalog)
+        labels.append(printable(path.parent.name if in_several_folders and names_nobody else name))
+    return labels
 
 
 def _owners(entries: list[Entry], label: str, catalog: Catalog) -> Iterator[Learner]:
@@ -112,10 +117,9 @@ def _owners(entries: list[Entry], label: str, catalog: Catalog) -> Iterator[Lear
     rest = []
     for entry in entries:
         parts = entry.file.parts[: entry.file.submission_depth or None]
-        if found := next(filter(None, map(platform_name, parts)), None):
-            yield Learner(
-                found["name"] or found["id"], found["id"], [entry], late=bool(found.groupdict().get("late"))
-            )
+        if found := _first_platform_name(parts):
+            is_late = bool(found.groupdict().get("late"))
+            yield Learner(found["name"] or found["id"], found["id"], [entry], late=is_late)
         else:
             rest.append(entry)
     if rest:
@@ -158,7 +162,7 @@ def _is_signed_by_several(entries: list[Entry]) -> bool:
 
 def _label(file: File, depth: int) -> str:
     part = file.parts[depth]
-    return stem(part) if len(file.parts) == depth + 1 or part.lower().endswith(".zip") else part
+    return _stem(part) if len(file.parts) == depth + 1 or part.lower().endswith(".zip") else part
 
 
 def _grouped(entries: list[Entry], depth: int) -> dict[str, list[Entry]]:
@@ -175,21 +179,22 @@ def _is_one_learners(children: dict[str, list[Entry]], depth: int, catalog: Cata
     work = [name for name, members in children.items() if any(m.file.matters for m in members)]
     if any(len(children[name][0].file.parts) > depth + 1 for name in work):
         return False
-    chapters = [_chapter_named(stem(name), catalog) for name in work]
+    chapters = [_chapter_named(_stem(name), catalog) for name in work]
     return bool(work) and all(chapters) and len(set(chapters)) == len(chapters)
 
 
 def _chapter_named(name: str, catalog: Catalog) -> str | None:
     bare = COPY_MARK.sub("", name).lower()
-    return next(
-        (c.name for c in catalog.chapters if bare in (c.name.lower(), c.name.partition("_")[0])), None
-    )
+    for chapter in catalog.chapters:
+        if bare in (chapter.name.lower(), chapter.name.partition("_")[0]):
+            return chapter.name
+    return None
 
 
 def _upload_number(file: File) -> int:
-    found = next(filter(None, map(platform_name, file.parts)), None)
+    found = _first_platform_name(file.parts)
     return int(found.groupdict().get("upload", 0)) if found else 0
 
 
-def stem(name: str) -> str:
+def _stem(name: str) -> str:
     return EXTENSIONS.sub("", name) or name

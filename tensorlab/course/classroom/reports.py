@@ -19,14 +19,19 @@ from tensorlab import __version__
 from tensorlab.course.catalog import Chapter
 from tensorlab.course.classroom.learners import Learner
 from tensorlab.course.classroom.results import Result
+from tensorlab.course.disk import replacing, write_atomically
 from tensorlab.course.errors import Unusable
 from tensorlab.course.isolation.sandbox import Sandbox
 from tensorlab.course.marking import Mark
 from tensorlab.course.pictures import page
-from tensorlab.course.storage import replacing, write_atomically
 from tensorlab.course.verdicts import verdict_html
+from tensorlab.course.wording import counted
 
 FORMAT = 1
+COLUMNS = ("student", "passed", "total", "id", "late", "notes", "feedback")
+FOR_EXCEL = "utf-8-sig"  # Without a byte-order mark, it takes the file for the local code page.
+LONGEST_CELL = 30_000  # Excel holds little more.
+LONGEST_ANSWER = 5_000  # Characters that a learner's page shows.
 FEEDBACK = "feedback"
 GENERATOR = '<meta name="generator" content="tensorlab">'
 RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
@@ -77,40 +82,27 @@ def write_class(
     """Write each result as it arrives, and keep only a line of it. Returns a summary."""
     tallies = {name: Tally() for chapter in chapters for name in chapter.exercises}
     lines: list[dict[str, Any]] = []
+    chapter_names = [chapter.name for chapter in chapters]
     head = {
         "format": FORMAT,
         "course_version": __version__,
         "isolated": bool(sandbox.bubblewrap),
-        "chapters": [c.name for c in chapters],
+        "chapters": chapter_names,
     }
     with (
         replacing(output / "grades.csv") as table_path,
         replacing(output / "grades.json") as json_path,
-        table_path.open(
-            "w", encoding="utf-8-sig", errors="replace", newline=""
-        ) as table_file,  # The mark is for Excel.
+        table_path.open("w", encoding=FOR_EXCEL, errors="replace", newline="") as table_file,
         json_path.open("w", encoding="utf-8") as json_file,
     ):
         table = csv.writer(table_file)
-        table.writerow(
-            [
-                "student",
-                "passed",
-                "total",
-                "id",
-                "late",
-                "notes",
-                "feedback",
-                *(c.name for c in chapters),
-                *tallies,
-            ]
-        )
-        json_file.write(json.dumps(head)[:-1] + ', "students": [')
+        table.writerow([*COLUMNS, *chapter_names, *tallies])
+        json_file.write(json.dumps(head).removesuffix("}") + ', "students": [')
         for result in results:
             table.writerow(_spreadsheet_row(result, chapters))
-            json_file.write(",\n" * bool(lines) + json.dumps(_as_json(result)))
-            copied = [row.name for row in result.rows if row.is_model_answer]
-            lines.append({**vars(result), "rows": (), "files": (), "passed": result.passed, "copied": copied})
+            separator = ",\n" if lines else ""
+            json_file.write(separator + json.dumps(_as_json(result)))
+            lines.append(_class_page_line(result))
             for row in result.rows:
                 tallies[row.name].statuses[row.status] += 1
                 tallies[row.name].mistakes.update(filter(None, [row.mistake]))
@@ -121,16 +113,22 @@ def write_class(
     write_atomically(output / "index.html", html)
     _remove_stale_pages(output, {str(line["page"]) for line in lines})
     noted = sum(bool(line["notes"]) for line in lines)
-    who = f"{len(lines)} learner{'s' * (len(lines) != 1)}"
     return (
-        f"Graded {who} on {len(tallies)} exercises; {noted} with notes to read.\n"
+        f"Graded {counted(len(lines), 'learner')} on {len(tallies)} exercises; {noted} with notes to read.\n"
         f"Grades: {output / 'grades.csv'}\nClass page: {output / 'index.html'}"
     )
 
 
+def _class_page_line(result: Result) -> dict[str, Any]:
+    kept = ("student", "platform_id", "late", "page", "notes", "passed")
+    line = {key: getattr(result, key) for key in kept}
+    return line | {"copied": [row.name for row in result.rows if row.is_model_answer]}
+
+
 def _spreadsheet_row(result: Result, chapters: Sequence[Chapter]) -> list[object]:
     passed = Counter(row.chapter for row in result.rows if row.status == "passed")
-    about = [result.platform_id, "late" * result.late, " ".join(result.notes)[:30_000], result.page]
+    notes = " ".join(result.notes)[:LONGEST_CELL]
+    about = [result.platform_id, "late" if result.late else "", notes, result.page]
     return [
         _as_text(result.student),
         result.passed,
@@ -185,7 +183,10 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters["prose"] = lambda words: Markup(page.prose(words))
-    environment.filters["verdict"] = lambda mark: Markup(
-        verdict_html(mark.exercise.name, mark.verdict, page.code_block(mark.answer.definition.text[:5000]))
-    )
+    environment.filters["verdict"] = _verdict_with_answer
     return environment
+
+
+def _verdict_with_answer(mark: Mark) -> Markup:
+    answer = page.code_block(mark.answer.definition.text[:LONGEST_ANSWER]) if mark.answer else ""
+    return Markup(verdict_html(mark.exercise.name, mark.verdict, answer))

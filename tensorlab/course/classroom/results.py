@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from tensorlab import __version__
 from tensorlab.course import definitions
-from tensorlab.course.catalog import Chapter
+from tensorlab.course.catalog import Catalog, Chapter
 from tensorlab.course.classroom.learners import Learner
 from tensorlab.course.marking import Mark, Work
 
@@ -46,20 +46,12 @@ def assess(learner: Learner, work: Work, marks: Sequence[Mark], page: str) -> Re
     elif work.files and not any(mark.answer for mark in marks):
         notes.append("None of these exercises is attempted in the files.")
     rows = [
-        Row(
-            **mark.to_json(),
-            mistake=_mistake(mark),
-            is_model_answer=bool(
-                mark.answer
-                and mark.answer.fingerprint in _distinctive(work.catalog.chapter(mark.exercise.chapter))
-            ),
-        )
+        Row(**mark.to_json(), mistake=_mistake(mark), is_model_answer=_is_model_answer(mark, work.catalog))
         for mark in marks
     ]
     files = [file.name for file in work.files]
-    return Result(
-        learner.name, learner.platform_id, learner.late, page, files, list(dict.fromkeys(notes)), rows
-    )
+    notes = list(dict.fromkeys(notes))
+    return Result(learner.name, learner.platform_id, learner.late, page, files, notes, rows)
 
 
 def _about_submissions(work: Work, marks: Sequence[Mark]) -> Iterator[str]:
@@ -70,21 +62,17 @@ def _about_submissions(work: Work, marks: Sequence[Mark]) -> Iterator[str]:
     }
     if len(zips) > 1:
         yield f"Handed in {len(zips)} times. Each exercise's newest attempt counts."
-    graded = {mark.exercise.chapter for mark in marks}
+    ours = work.versions(marks)
     for name, submission in zips.items():
         if submission.course_version != __version__:
             yield f"{name} is from version {submission.course_version} of the course; this is {__version__}."
-        ours = {chapter.name: chapter.version for chapter in work.catalog.chapters if chapter.name in graded}
-        if changed := [
-            chapter
-            for chapter, version in ours.items()
-            if submission.chapters.get(chapter, version) != version
-        ]:
+        theirs = ours | submission.chapters
+        if changed := [chapter for chapter in ours if theirs[chapter] != ours[chapter]]:
             yield f"{name} was checked against another version of {', '.join(changed)}."
     for mark in marks:
         for name, submission in zips.items():
             claimed = submission.verdicts.get(mark.exercise.name)
-            if mark.file.startswith(f"{name}/") and claimed == "passed" != mark.verdict.status:
+            if mark.file.startswith(f"{name}/") and claimed == "passed" and mark.verdict.status != "passed":
                 yield f"{name} records {mark.exercise.name} as passed, but it does not pass here."
 
 
@@ -101,16 +89,18 @@ def _mistake(mark: Mark) -> str:
     return "Took too long." if verdict.status == "timeout" else "Raised an error, or would not run."
 
 
+def _is_model_answer(mark: Mark, catalog: Catalog) -> bool:
+    chapter = catalog.chapter(mark.exercise.chapter)
+    return mark.answer is not None and mark.answer.fingerprint in _distinctive(chapter)
+
+
 @functools.cache
 def _distinctive(chapter: Chapter) -> set[str]:
     """The fingerprints of the model answers that are too long to be written alike by chance."""
-    found = (
-        definitions.definition_in(chapter.model_answers, name)
-        for name, e in chapter.exercises.items()
-        if e.kind in ("write", "build")
-    )
-    return {
-        definitions.fingerprint(definition)
-        for definition in found
-        if definition and sum(1 for line in definitions.body_of(definition) for _ in ast.walk(line)) > TRIVIAL
-    }
+    names = [name for name, exercise in chapter.exercises.items() if exercise.kind in ("write", "build")]
+    models = (definitions.definition_in(chapter.model_answers, name) for name in names)
+    return {definitions.fingerprint(model) for model in models if model and _node_count(model) > TRIVIAL}
+
+
+def _node_count(definition: ast.FunctionDef) -> int:
+    return sum(1 for statement in definitions.body_of(definition) for _ in ast.walk(statement))

@@ -34,21 +34,17 @@ def examine() -> Iterator[Finding]:
     course = f"{len(catalog.chapters)} chapters and {len(catalog.exercises)} exercises in {CONTENT}"
     yield Finding("tensorlab", f"{tensorlab.__version__}, with {course}", is_fatal=not catalog.chapters)
     for package in NEEDED:
-        version = _version(package)
-        yield (
-            Finding(package, version)
-            if version
-            else Finding(package, "missing", f"{INSTALL} {package}", True)
-        )
+        if version := _version(package):
+            yield Finding(package, version)
+        else:
+            yield Finding(package, "missing", f"{INSTALL} {package}", is_fatal=True)
     yield Finding("PyTorch", _version("torch") or "not installed; the course does not need it")
-    yield Finding(
-        "CuPy", ", ".join(f"{name} {_version(name)}" for name in CUPY if _version(name)) or "not installed"
-    )
+    builds = [f"{name} {_version(name)}" for name in CUPY if _version(name)]
+    yield Finding("CuPy", ", ".join(builds) or "not installed")
     yield _gpu()
     sandbox = make_sandbox()
-    yield Finding(
-        "Grading", "isolated by bubblewrap" if sandbox.bubblewrap else f"not isolated ({sandbox.obstacle})"
-    )
+    isolation = "isolated by bubblewrap" if sandbox.bubblewrap else f"not isolated ({sandbox.obstacle})"
+    yield Finding("Grading", isolation)
 
 
 def _version(package: str) -> str | None:
@@ -72,9 +68,8 @@ def _gpu() -> Finding:
         words = "none: no NVIDIA driver was found. The whole course runs on the CPU."
         return Finding("GPU", words, "" if sys.platform == "darwin" else fix)
     if driver < 12:
-        return Finding(
-            "GPU", f"the driver runs CUDA {driver}, and CuPy needs 12", "Update the NVIDIA driver."
-        )
+        words = f"the driver runs CUDA {driver}, and CuPy needs 12"
+        return Finding("GPU", words, "Update the NVIDIA driver.")
     wanted = f"cupy-cuda{min(driver, 13)}x"
     others = [name for name in CUPY if name != wanted and _version(name)]
     removal = f'"{sys.executable}" -m pip uninstall -y {" ".join(others)}\n' if others else ""
@@ -83,9 +78,8 @@ def _gpu() -> Finding:
 
 def _drivers_cuda_version() -> int | None:
     with suppress(OSError, subprocess.TimeoutExpired):
-        report = subprocess.run(
-            [shutil.which("nvidia-smi") or "nvidia-smi"], capture_output=True, timeout=20
-        ).stdout
+        program = shutil.which("nvidia-smi") or "nvidia-smi"
+        report = subprocess.run([program], capture_output=True, timeout=20).stdout
         if found := re.search(rb"CUDA(?: UMD)? Version\s*:\s*(\d+)", report):
             return int(found[1])
     return None

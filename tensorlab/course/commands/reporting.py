@@ -9,7 +9,7 @@ from rich.text import Text
 
 from tensorlab.course.catalog import Catalog
 from tensorlab.course.marking import Mark
-from tensorlab.course.pictures.progress_page import STATUSES
+from tensorlab.course.pictures.progress_page import STATUS_LOOKS
 
 COLOURS = {"passed": "green", "not_attempted": "dim"}
 
@@ -52,4 +52,4 @@ def _passed(marks: Sequence[Mark]) -> int:
 
 
 def _sign(status: str) -> Text:
-    return Text(STATUSES[status][0], COLOURS.get(status, "red"))
+    return Text(STATUS_LOOKS[status].sign, COLOURS.get(status, "red"))

@@ -1,6 +1,5 @@
 """Restoring one exercise or one chapter, after making a backup."""
 
-import ast
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,10 +7,11 @@ from pathlib import Path
 from tensorlab.course import definitions
 from tensorlab.course.answers.cells import defined_name, pieces
 from tensorlab.course.catalog import Catalog, Chapter
-from tensorlab.course.commands.copying import Cell, Copy, fresh_notebook, read_notebook, write_notebook
+from tensorlab.course.commands.copying import Copy
+from tensorlab.course.commands.notebooks import Cell, fresh_notebook, read_notebook, write_notebook
+from tensorlab.course.disk import OUR_FOLDER
 from tensorlab.course.errors import Unusable
 from tensorlab.course.progress import Progress
-from tensorlab.course.storage import OUR_FOLDER
 
 RELOAD = "If it is open in JupyterLab, choose File > Reload Notebook from Disk."
 
@@ -48,8 +48,8 @@ def _reset_exercise(name: str, chapter: Chapter, copy: Copy) -> Iterator[str]:
         source = "".join(_restored(piece, name, stub) for piece in pieces(cell["source"]))
         cell.update(source=source, outputs=[], execution_count=None)
     if not holders:  # The cell was deleted. It goes back after the one that stated the exercise.
-        statements = [i for i, cell in enumerate(cells) if re.search(rf"\b{name}\b", cell["source"])]
-        cells.insert(statements[0] + 1 if statements else len(cells), original)
+        mentions = [i for i, cell in enumerate(cells) if re.search(rf"\b{name}\b", cell["source"])]
+        cells.insert(mentions[0] + 1 if mentions else len(cells), original)
     write_notebook(path, notebook)
     yield f"Restored `{name}` in {path}. Your old notebook is kept as {backup}."
 
@@ -73,6 +73,6 @@ def _defines(cell: Cell, name: str) -> bool:
 def _restored(piece: str, name: str, stub: str) -> str:
     if defined_name(piece) != name:
         return piece
-    definition: ast.stmt | None = definitions.definition_in(piece, name)
+    definition = definitions.definition_in(piece, name)
     length = definition.end_lineno if definition else piece.rstrip().count("\n") + 1
     return "\n".join([stub, *piece.split("\n")[length:]])

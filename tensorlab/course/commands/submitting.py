@@ -1,6 +1,5 @@
 """Packing a learner's work in one zip, with the verdicts that it gets."""
 
-import zipfile
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -8,42 +7,30 @@ from pathlib import Path
 from tensorlab import __version__
 from tensorlab.course.answers import manifest
 from tensorlab.course.answers.manifest import Manifest
+from tensorlab.course.disk import is_zip_with, writing_zip
 from tensorlab.course.errors import Unusable
 from tensorlab.course.marking import Mark, Work
 from tensorlab.course.progress import Entries
-from tensorlab.course.storage import replacing
 
 
 def require_free(target: Path) -> None:
     """Only an earlier submission may be replaced."""
-    if not target.exists():
-        return
-    if target.is_file() and zipfile.is_zipfile(target):
-        with zipfile.ZipFile(target) as archive:
-            if manifest.NAME in archive.namelist():
-                return
-    raise Unusable(
-        f"{target} exists and is not an earlier submission. Choose another name, such as work.zip."
-    )
+    if target.exists() and not is_zip_with(target, manifest.NAME):
+        advice = "Choose another name, such as work.zip."
+        raise Unusable(f"{target} exists and is not an earlier submission. {advice}")
 
 
 def pack(work: Work, marks: Sequence[Mark], name: str, target: Path) -> None:
     sources = {"/".join(("work", *file.parts[1:])): file.path for file in work.files}
-    chapters = {mark.exercise.chapter for mark in marks}
     record = Manifest(
         name=name,
         created=datetime.now(UTC).isoformat(timespec="milliseconds"),
         course_version=__version__,
-        chapters={
-            chapter.name: chapter.version for chapter in work.catalog.chapters if chapter.name in chapters
-        },
+        chapters=work.versions(marks),
         files=list(sources),
         verdicts={mark.exercise.name: mark.verdict.status for mark in marks},
     )
-    with (
-        replacing(target) as draft,
-        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
-    ):
+    with writing_zip(target) as archive:
         archive.writestr(manifest.NAME, record.to_json())
         for inside, source in sources.items():
             assert source

@@ -6,7 +6,7 @@ from typing import Any
 from tensorlab.course import controls
 from tensorlab.course.explorers import entries
 from tensorlab.course.explorers.frame import Scene, execute, launch
-from tensorlab.course.library import dtype_name
+from tensorlab.course.library import short_name
 from tensorlab.course.pictures import drawing as draw
 from tensorlab.course.pictures.diagrams import table
 from tensorlab.course.pictures.drawing import GREY, MARK, RIGHT, WRONG, Box, Drawing
@@ -19,8 +19,8 @@ def dtypes(a: Any = "int8", b: Any = "float16", value: float = 300.7) -> None:
     """Store one value in two dtypes, and add them: rounding, overflow, promotion and bytes used."""
     inputs = {
         "value": controls.entry("value", value),
-        "a": controls.menu("a", DTYPES, dtype_name(a)),
-        "b": controls.menu("b", DTYPES, dtype_name(b)),
+        "a": controls.menu("a", DTYPES, short_name(a)),
+        "b": controls.menu("b", DTYPES, short_name(b)),
     }
     launch("dtypes", scene, inputs)
 
@@ -46,13 +46,13 @@ def scene(torch: Any, value: str, a: str, b: str) -> Scene:
     words = []
     for name, exact in wanted.items():
         tensor = names[name]
-        dtype, held, size = dtype_name(tensor.dtype), _digits(tensor.item()), tensor.element_size()
+        dtype, held, size = short_name(tensor.dtype), _digits(tensor.item()), tensor.element_size()
         fate = _fate(exact, tensor.item(), dtype)
         colour = {"✓": RIGHT, "≈": MARK, "✗": WRONG}[fate[0]]
         rows.append([draw.label(name, bold=True), dtype, held, draw.chip(fate, colour), _bytes(size)])
         words.append(f"{name}: {dtype} holds {held} ({fate[2:]}) in {size} byte{'s' * (size > 1)}")
     note = " ".join(
-        [_promotion(a, b, dtype_name(names["total"].dtype)), *map(_limits, [torch] * 2, {a: 0, b: 0})]
+        [_promotion(a, b, short_name(names["total"].dtype)), *map(_limits, [torch] * 2, {a: 0, b: 0})]
     )
     return Scene(code, [[table(rows).described("\n".join(words))]], note)
 

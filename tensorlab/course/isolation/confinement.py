@@ -32,22 +32,25 @@ def limit_resources() -> None:
             resource.setrlimit(kind, (limit, limit))
 
 
-class Guard:
-    """Refuses Python's own ways to start a process or to open a secret. C code can get round it."""
+def install_guard(secrets: Sequence[str]) -> None:
+    """Refuse Python's own ways to start a process or to open a secret. C code can get round it."""
+    hidden = tuple(map(_as_prefix, secrets))
+    scratch, own_process = _as_prefix(os.getcwd()), os.getpid()
 
-    def __init__(self, secrets: Sequence[str]) -> None:
-        self._secrets = tuple(os.path.join(os.path.normcase(secret), "") for secret in secrets)
-        self._scratch = os.path.join(os.path.normcase(os.getcwd()), "")
-        self._process = os.getpid()
-        sys.addaudithook(self._audit)
+    def is_secret(path: Any) -> bool:
+        real = _as_prefix(os.path.realpath(os.fsdecode(path)))
+        return real.startswith(hidden) and not real.startswith(scratch)
 
-    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
-            if isinstance(arguments[0], str | bytes | os.PathLike) and self._is_secret(arguments[0]):
+            if isinstance(arguments[0], str | bytes | os.PathLike) and is_secret(arguments[0]):
                 raise PermissionError("An answer may not read the solutions, the checks or others' work.")
-        elif event in STARTS_A_PROCESS or (event in SIGNALS and arguments[0] != self._process):
+        elif event in STARTS_A_PROCESS or (event in SIGNALS and arguments[0] != own_process):
             raise PermissionError("An answer may not start or signal another process.")
 
-    def _is_secret(self, path: Any) -> bool:
-        real = os.path.normcase(os.path.realpath(os.fsdecode(path)))
-        return os.path.join(real, "").startswith(self._secrets) and not real.startswith(self._scratch)
+    sys.addaudithook(audit)
+
+
+def _as_prefix(path: str) -> str:
+    """With a separator at its end, so that `/a/b/` is not taken for the start of `/a/bc/`."""
+    return os.path.join(os.path.normcase(path), "")

@@ -28,12 +28,12 @@ from tensorlab.course.isolation.worker import READY
 
 STARTING_SECONDS = 120
 GRACE_SECONDS = 3  # For the worker to stop an answer itself, before it is killed.
-WATCH_EVERY = 0.05
+WATCH_SECONDS = 0.05  # Between looks at a worker's memory and threads.
 MOST_THREADS = 64  # In all its processes together.
 GARBLED = "Your function interfered with the checker, so its result could not be read."
 
 
-class Lost(Exception):
+class WorkerLost(Exception):
     """The worker died, hung or broke a limit."""
 
     def __init__(self, verdict: Verdict) -> None:
@@ -52,7 +52,7 @@ class Runner:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._dismiss()
+        self._end_worker()
 
     def check(self, checker: Checker, answer: Answer, modules: dict[str, str]) -> Verdict:
         checker.validate()
@@ -64,16 +64,16 @@ class Runner:
         try:
             reply = self._worker.carry_out(job, is_fresh)
             verdict = _judge(checker, reply)
-        except Lost as lost:
-            self._dismiss()
+        except WorkerLost as lost:
+            self._end_worker()
             if is_fresh or lost.verdict.status == "timeout":
                 return lost.verdict
             return self.check(checker, answer, modules)  # An earlier answer may have been to blame.
         if reply.spoiled or verdict.status == "timeout" or "MemoryError" in verdict.problem:
-            self._dismiss()
+            self._end_worker()
         return verdict
 
-    def _dismiss(self) -> None:
+    def _end_worker(self) -> None:
         if self._worker:
             self._worker.kill()
         self._worker = None
@@ -88,7 +88,7 @@ def _judge(checker: Checker, reply: Reply) -> Verdict:
             raise ValueError("some probes are missing")
         verdict = checker.judge(run)
     except Exception as error:  # A reply can have the right types, and still make no sense.
-        raise Lost(Verdict("error", GARBLED)) from error
+        raise WorkerLost(Verdict("error", GARBLED)) from error
     if failure and verdict.status != "passed":
         verdict.problem += f"\nIt needs other code of yours, which raised {explain(failure)}"
     return verdict
@@ -97,12 +97,12 @@ def _judge(checker: Checker, reply: Reply) -> Verdict:
 class Worker:
     def __init__(self, sandbox: Sandbox) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="tensorlab-", ignore_cleanup_errors=True)
-        self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = psutil.Popen(
             sandbox.command(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=self._complaints,
+            stderr=self._stderr,
             cwd=self._scratch.name,
             env=sandbox.variables(self._scratch.name),
             start_new_session=True,
@@ -115,19 +115,19 @@ class Worker:
         self._jobs.put(job)
         too_slow = timeout_verdict(job.task.time_limit)
         if self._next_line(STARTING_SECONDS, too_slow) != READY:
-            self._complaints.seek(0)
-            if is_fresh and (complaints := self._complaints.read().decode(errors="replace")):
-                raise Unusable(f"The process that runs answers would not start:\n{complaints}")
-            raise Lost(Verdict("error", "An import that your function needs ended the process."))
+            self._stderr.seek(0)
+            if is_fresh and (stderr := self._stderr.read().decode(errors="replace")):
+                raise Unusable(f"The process that runs answers would not start:\n{stderr}")
+            raise WorkerLost(Verdict("error", "An import that your function needs ended the process."))
         line = self._next_line(job.task.time_limit + GRACE_SECONDS, too_slow)
         if not line:
-            raise Lost(Verdict("error", "Your function crashed Python, or ended it."))
+            raise WorkerLost(Verdict("error", "Your function crashed Python, or ended it."))
         try:
             reply = json.loads(line, object_hook=decode_object)
         except Exception as error:
-            raise Lost(Verdict("error", f"{GARBLED} Or it returned far too much.")) from error
+            raise WorkerLost(Verdict("error", f"{GARBLED} Or it returned far too much.")) from error
         if not isinstance(reply, Reply) or reply.number != job.number:
-            raise Lost(Verdict("error", GARBLED))
+            raise WorkerLost(Verdict("error", GARBLED))
         return reply
 
     def kill(self) -> None:
@@ -138,7 +138,7 @@ class Worker:
             _quietly(member.kill)
         self._process.wait()
         self._jobs.put(None)
-        self._complaints.close()
+        self._stderr.close()
         self._scratch.cleanup()
 
     def _converse(self) -> None:
@@ -157,9 +157,9 @@ class Worker:
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
             with suppress(queue.Empty):
-                return self._lines.get(timeout=WATCH_EVERY)
+                return self._lines.get(timeout=WATCH_SECONDS)
             self._enforce_limits()
-        raise Lost(too_slow)
+        raise WorkerLost(too_slow)
 
     def _enforce_limits(self) -> None:
         memory = threads = 0
@@ -168,9 +168,9 @@ class Worker:
                 memory += member.memory_info().rss
                 threads += member.num_threads()
         if memory > MEMORY:
-            raise Lost(Verdict("error", f"Your function used more than {MEMORY / 1e9:g} GB of memory."))
+            raise WorkerLost(Verdict("error", f"Your function used more than {MEMORY / 1e9:g} GB of memory."))
         if threads > MOST_THREADS:
-            raise Lost(Verdict("error", "Your function started too many processes or threads."))
+            raise WorkerLost(Verdict("error", "Your function started too many processes or threads."))
 
     def _family(self) -> list[psutil.Process]:
         try:

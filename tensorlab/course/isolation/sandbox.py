@@ -14,16 +14,9 @@ import tensorlab
 from tensorlab.course import catalog
 
 PACKAGE = Path(tensorlab.__file__).resolve().parent
-SYSTEM = (
-    "/usr",
-    "/bin",
-    "/lib",
-    "/lib64",
-    "/etc/alternatives",
-    "/etc/ld.so.cache",
-    "/etc/fonts",
-    "/nix/store",
-)
+SYSTEM_PROGRAMS = ("/usr", "/bin", "/lib", "/lib64", "/nix/store")
+SYSTEM_SETTINGS = ("/etc/alternatives", "/etc/ld.so.cache", "/etc/fonts")
+MOST_SECRETS = 200  # A class given file by file would overfill the command line.
 SCRATCH = "/scratch"
 SCRATCH_SIZE = 64_000_000
 KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "SYSTEMROOT")
@@ -68,13 +61,13 @@ def make_sandbox(secrets: Iterable[Path] = ()) -> Sandbox:
     """A sandbox that hides these paths, and the course's checks and solutions."""
     ours = [catalog.CONTENT / name for name in ("exercises", "solutions", "tests", ".git")]
     needed = [PACKAGE, *map(Path, _libraries()), Path(sys.prefix)]
-    paths = {path.resolve() for path in [*ours, *secrets]}
-    hidden = [path for path in paths if not any(other.is_relative_to(path) for other in needed)]
-    if len(hidden) > 200:  # A class given file by file would overfill the command line.
-        hidden = [
-            *ours,
-            *{path.parent for path in hidden if not any(n.is_relative_to(path.parent) for n in needed)},
-        ]
+
+    def can_hide(path: Path) -> bool:
+        return not any(other.is_relative_to(path) for other in needed)
+
+    hidden = set(filter(can_hide, (path.resolve() for path in [*ours, *secrets])))
+    if len(hidden) > MOST_SECRETS:
+        hidden = {*ours, *filter(can_hide, (path.parent for path in hidden))}
     return Sandbox(tuple(sorted(map(str, hidden))), *_find_bubblewrap(os.environ.get("PATH", "")))
 
 
@@ -82,9 +75,8 @@ def make_sandbox(secrets: Iterable[Path] = ()) -> Sandbox:
 def _find_bubblewrap(search_path: str) -> tuple[str | None, str]:
     if sys.platform != "linux":
         return None, "bubblewrap runs only on Linux"
-    program = shutil.which("bwrap", path=search_path) or shutil.which(
-        "bwrap", path=Path(sys.executable).parent
-    )
+    beside_python = Path(sys.executable).parent  # Where conda puts it.
+    program = shutil.which("bwrap", path=search_path) or shutil.which("bwrap", path=beside_python)
     if program is None:
         return None, "bubblewrap is not installed: `apt install bubblewrap`, or take it from conda-forge"
     probe = _python("import importlib.util as u; assert u.find_spec('numpy') and u.find_spec('tensorlab')")
@@ -110,36 +102,23 @@ def _libraries() -> list[str]:
 
 
 def _wrapping(program: str, secrets: Iterable[str]) -> list[str]:
-    homes = [
-        sys.prefix,
-        sys.base_prefix,
-        *_libraries(),
-        *(str(link.parent) for link in _links(sys.executable)),
-    ]
-    visible = sorted({*SYSTEM, *homes, *map(os.path.realpath, homes), str(PACKAGE)})
+    """The bubblewrap command: Python and the system are read-only, and nothing else is there."""
+    python = [sys.prefix, sys.base_prefix, *_libraries()]
+    python += [str(link.parent) for link in _links(sys.executable)]
+    visible = {*SYSTEM_PROGRAMS, *SYSTEM_SETTINGS, *python, *map(os.path.realpath, python), str(PACKAGE)}
     command = [program, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
-    for path in visible:
+    for path in sorted(visible):
         command += ["--ro-bind-try", path, path]
     for secret in secrets:
-        if any(Path(secret).is_relative_to(path) for path in visible) and os.path.exists(secret):
-            is_folder = os.path.isdir(secret)
-            command += (
-                ["--tmpfs", secret, "--remount-ro", secret]
-                if is_folder
-                else ["--ro-bind", os.devnull, secret]
-            )
+        if not any(Path(secret).is_relative_to(path) for path in visible):
+            continue
+        if os.path.isdir(secret):
+            command += ["--tmpfs", secret, "--remount-ro", secret]
+        elif os.path.exists(secret):
+            command += ["--ro-bind", os.devnull, secret]
     command += ["--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev", "--remount-ro", "/dev"]
-    return [
-        *command,
-        "--size",
-        str(SCRATCH_SIZE),
-        "--tmpfs",
-        SCRATCH,
-        "--chdir",
-        SCRATCH,
-        "--remount-ro",
-        "/",
-    ]
+    command += ["--size", str(SCRATCH_SIZE), "--tmpfs", SCRATCH, "--chdir", SCRATCH]
+    return [*command, "--remount-ro", "/"]
 
 
 def _links(file: str) -> list[Path]:

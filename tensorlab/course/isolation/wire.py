@@ -5,7 +5,8 @@ A job is pickled, as the worker trusts the grader. A reply is JSON, checked piec
 
 import base64
 from dataclasses import dataclass
-from typing import Any
+from types import UnionType
+from typing import Any, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -34,43 +35,18 @@ class Reply:
     spoiled: bool = False  # The process is no longer as it was, so the next answer gets a new one.
 
 
-Optional = type(None)
-FIELDS: dict[type, dict[str, tuple[type, ...]]] = {
-    Reply: {
-        "number": (int,),
-        "run": (Run, Optional),
-        "load_failure": (Failure, Optional),
-        "spoiled": (bool,),
-    },
-    Run: {
-        "observations": (list,),
-        "work": (list,),
-        "operations": (list,),
-        "names": (list,),
-        "timed_out": (bool,),
-    },
-    Observation: {
-        "result": (object,),
-        "arguments": (list,),
-        "failure": (Failure, Optional),
-        "backward_failure": (Failure, Optional),
-        "printed": (str,),
-    },
-    Failure: {"types": (list,), "message": (str,), "line": (str,)},
-    Named: {"kind": (str,), "name": (str,)},
-    TensorData: {
-        "values": (np.ndarray,),
-        "strides": (tuple, Optional),
-        "offset": (int,),
-        "contiguous": (bool,),
-        "requires_grad": (bool,),
-        "is_leaf": (bool,),
-        "grad": (np.ndarray, Optional),
-        "layout": (str,),
-        "device": (str,),
-        "is_ndarray": (bool,),
-        "shares": (tuple,),
-    },
+def _outermost_types(annotation: Any) -> tuple[type, ...]:
+    """What `isinstance` can check: `list[str] | None` gives list and NoneType."""
+    if annotation is Any:
+        return (object,)
+    options = get_args(annotation) if isinstance(annotation, UnionType) else [annotation]
+    return tuple(get_origin(option) or option for option in options)
+
+
+# The classes that a reply may hold, and the types that each one's fields may have.
+FIELDS = {
+    cls: {name: _outermost_types(annotation) for name, annotation in get_type_hints(cls).items()}
+    for cls in (Reply, Run, Observation, Failure, Named, TensorData)
 }
 _CLASSES = {cls.__name__: cls for cls in FIELDS}
 

@@ -7,7 +7,6 @@ import importlib
 import importlib.util
 import json
 import linecache
-import operator
 import os
 import pickle
 import sys
@@ -23,7 +22,12 @@ import tensorlab
 from tensorlab.course.answers.cells import statements_of
 from tensorlab.course.checking.data import Failure, Run
 from tensorlab.course.checking.deadline import OutOfTime, run_until
-from tensorlab.course.checking.observing import describe_failure, finish_importing, observe
+from tensorlab.course.checking.observing import (
+    LONGEST_SOURCE_LINE,
+    describe_failure,
+    finish_importing,
+    observe,
+)
 from tensorlab.course.isolation import confinement
 from tensorlab.course.isolation.wire import Job, Reply, encode
 from tensorlab.course.settings import start_case
@@ -43,10 +47,9 @@ def main(secrets: list[str]) -> None:
     jobs, replies = _private_channel()
     confinement.limit_resources()
     if importlib.util.find_spec("torch") is None:
-        sys.modules.update(
-            {f"torch{name}": importlib.import_module(f"tensorlab{name}") for name in PYTORCH_MODULES}
-        )
-    confinement.Guard(secrets)
+        for name in PYTORCH_MODULES:
+            sys.modules[f"torch{name}"] = importlib.import_module(f"tensorlab{name}")
+    confinement.install_guard(secrets)
     scratch = Path.cwd()
     _add_to_path(scratch)
     state = State()
@@ -54,7 +57,8 @@ def main(secrets: list[str]) -> None:
         job: Job = pickle.load(jobs)
         _import_libraries(job)
         finish_importing(sys.modules.get("torch", tensorlab))
-        state = state if state.modules == len(sys.modules) else State()
+        if state.module_count != len(sys.modules):
+            state = State()
         _send(replies, READY)  # The clock starts now: importing PyTorch is not the learner's time.
         _write_modules(job, scratch)
         reply = _carry_out(job)
@@ -70,17 +74,21 @@ class State:
         libraries: list[Any] = [tensorlab, *filter(None, [sys.modules.get("torch")])]
         owners = [builtins, np, json, *ours, *libraries, *(library.Tensor for library in libraries)]
         # Only functions and classes: a module may rebind its own settings and caches.
-        self._held = [(vars(o), {k: v for k, v in vars(o).items() if callable(v)}) for o in owners]
-        self.modules = len(sys.modules)
+        self._namespaces = [(vars(owner), _callables(owner)) for owner in owners]
+        self.module_count = len(sys.modules)
         self._vital = self._vital_signs()
 
     def has_changed(self) -> bool:
-        same = all(all(map(operator.is_, map(now.get, held), held.values())) for now, held in self._held)
-        return not same or self._vital_signs() != self._vital
+        rebound = (now.get(name) is not old for now, then in self._namespaces for name, old in then.items())
+        return any(rebound) or self._vital_signs() != self._vital
 
     @staticmethod
     def _vital_signs() -> tuple[object, ...]:
         return threading.active_count(), sys.getrecursionlimit(), sys.stdout.closed
+
+
+def _callables(owner: object) -> dict[str, Any]:
+    return {name: value for name, value in vars(owner).items() if callable(value)}
 
 
 def _private_channel() -> tuple[Any, IO[bytes]]:
@@ -140,11 +148,13 @@ def _load(job: Job, names: dict[str, Any]) -> dict[int, Failure]:
         linecache.cache[file] = (len(text), None, [f"{line}\n" for line in text.split("\n")], file)
         try:
             exec(compile(text, file, "exec", __future__.annotations.compiler_flag), names)
-            answer = names[job.task.name] if position == job.definition else answer
+            if position == job.definition:
+                answer = names[job.task.name]
         except OutOfTime:
             raise
         except SyntaxError as error:
-            failures[position] = Failure([type(error).__name__], error.msg, (error.text or "").strip()[:200])
+            line = (error.text or "").strip()[:LONGEST_SOURCE_LINE]
+            failures[position] = Failure([type(error).__name__], error.msg, line)
         except BaseException as error:
             failures[position] = describe_failure(error)
     names[job.task.name] = answer

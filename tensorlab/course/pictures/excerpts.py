@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tensorlab.course.library import dtype_name
+from tensorlab.course.library import short_name
 
 Index = tuple[int, ...]
 DIGITS = 4
@@ -53,8 +53,8 @@ def is_sparse(tensor: Any) -> bool:
 def facts(tensor: Any) -> str:
     if isinstance(tensor, np.ndarray):
         return tensor.dtype.name
-    words = [dtype_name(tensor.dtype), str(tensor.device)]
-    words += [dtype_name(tensor.layout)] if is_sparse(tensor) else []
+    words = [short_name(tensor.dtype), str(tensor.device)]
+    words += [short_name(tensor.layout)] if is_sparse(tensor) else []
     words += ["requires_grad"] if tensor.requires_grad else []
     return " · ".join(words)
 

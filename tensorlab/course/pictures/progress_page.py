@@ -2,19 +2,26 @@
 
 from collections.abc import Sequence
 from html import escape
+from typing import NamedTuple
 
 from tensorlab.course.pictures import page
 from tensorlab.course.pictures.drawing import GREY, RIGHT, WRONG
 
 Exercises = Sequence[tuple[str, str]]
 
-# For each status: its sign, its words and its colour.
-STATUSES = {
-    "passed": ("✓", "passed", RIGHT),
-    "failed": ("✗", "not right yet", WRONG),
-    "error": ("!", "raised an error", WRONG),
-    "timeout": ("…", "took too long", WRONG),
-    "not_attempted": ("·", "not attempted", GREY),
+
+class StatusLook(NamedTuple):
+    sign: str
+    words: str
+    colour: str
+
+
+STATUS_LOOKS = {
+    "passed": StatusLook("✓", "passed", RIGHT),
+    "failed": StatusLook("✗", "not right yet", WRONG),
+    "error": StatusLook("!", "raised an error", WRONG),
+    "timeout": StatusLook("…", "took too long", WRONG),
+    "not_attempted": StatusLook("·", "not attempted", GREY),
 }
 
 
@@ -32,10 +39,9 @@ def _chapter(title: str, exercises: Exercises) -> str:
     passed = sum(status == "passed" for _, status in exercises)
     squares, items = "", ""
     for name, status in exercises:
-        sign, words, colour = STATUSES[status]
+        sign, words, colour = STATUS_LOOKS[status]
         style = f"display:inline-block;width:16px;margin:1px;border-radius:3px;background:{colour}44"
-        square = f'<span title="{escape(name)}: {words}" style="{style};text-align:center">{sign}</span>'
-        squares += square
+        squares += f'<span title="{escape(name)}: {words}" style="{style};text-align:center">{sign}</span>'
         items += f"<li>{page.prose(f'`{name}` {words}')}</li>"
     return (
         f'<details style="border-top:1px solid {GREY}44;padding:5px 0"><summary style="cursor:pointer">'

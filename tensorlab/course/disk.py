@@ -3,19 +3,24 @@
 import itertools
 import os
 import secrets
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 OUR_FOLDER = ".tensorlab"
-MANIFEST = Path(OUR_FOLDER, "course.json")
+COURSE_RECORD = Path(OUR_FOLDER, "course.json")  # What was handed out. It marks a copy of the course.
 NO_SOLUTIONS = Path(OUR_FOLDER, "no-solutions")
+
+
+def is_course_copy(folder: Path) -> bool:
+    return os.path.isfile(folder / COURSE_RECORD)  # Unlike Path.is_file, it raises no PermissionError.
 
 
 def course_folder(start: Path | None = None) -> Path:
     """The copy of the course that holds this folder, or else the folder itself."""
     start = (start or Path.cwd()).resolve()
-    return next((folder for folder in (start, *start.parents) if os.path.isfile(folder / MANIFEST)), start)
+    return next(filter(is_course_copy, (start, *start.parents)), start)
 
 
 def solutions_withheld(folder: Path) -> bool:
@@ -37,6 +42,23 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_atomically(path: Path, text: str) -> None:
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8", errors="replace", newline="")
+
+
+@contextmanager
+def writing_zip(path: Path) -> Iterator[zipfile.ZipFile]:
+    with (
+        replacing(path) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
+    ):
+        yield archive
+
+
+def is_zip_with(path: Path, member: str) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return member in archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return False
 
 
 def unused_path(path: Path) -> Path:
