@@ -85,7 +85,7 @@ def slider(label: str, value: int, high: int = 100) -> widgets.IntSlider:
     return widgets.IntSlider(value, 0, high, description=label, style=WHOLE_LABEL, layout={"width": "290px"})
 
 
-def notches(label: str, options: Sequence[float], value: float) -> widgets.SelectionSlider:
+def slider_over(label: str, options: Sequence[float], value: float) -> widgets.SelectionSlider:
     return widgets.SelectionSlider(
         options=options, value=value, description=label, style=WHOLE_LABEL, layout={"width": "290px"}
     )

@@ -3,7 +3,8 @@
 import math
 from random import Random
 
-from tensorlab.course.drills.questions import Question, any_dim, ones, sizes, small_table, spread
+from tensorlab.course.drills.questions import Question, any_dim, ones, sizes, small_table
+from tensorlab.course.wording import commas
 
 
 def attribute(random: Random) -> Question:
@@ -24,9 +25,8 @@ def brackets(random: Random) -> Question:
         return [nested(shape[1:]) for _ in range(shape[0])] if shape else random.randrange(10)
 
     data = nested(random.sample([1, 1, 2, 3], random.randint(0, 3)))
-    return Question(
-        f"torch.tensor({data}).shape", "shape", "Each level of brackets is a dim, outermost first."
-    )
+    why = "Each level of brackets is a dim, outermost first."
+    return Question(f"torch.tensor({data}).shape", "shape", why)
 
 
 def ranges(random: Random) -> Question:
@@ -55,28 +55,22 @@ def factory_shape(random: Random) -> Question:
 
 def factory_dtype(random: Random) -> Question:
     n = random.randint(2, 9)
-    call = random.choice(
-        [
-            *(f"arange({n})", f"arange({n}.0)", f"full((2,), {n})", f"full((2,), {n}.5)", f"zeros({n})"),
-            *(f"tensor([1, {n}])", f"tensor([1, {n}.0])", f"linspace(0, {n}, 3)", f"eye({n})"),
-        ]
-    )
-    why = (
-        "Given values decide: ints make `int64`, floats `float32`. `zeros`, `eye` and `linspace` are floats."
-    )
+    calls = [f"arange({n})", f"arange({n}.0)", f"full((2,), {n})", f"full((2,), {n}.5)", f"zeros({n})"]
+    calls += [f"tensor([1, {n}])", f"tensor([1, {n}.0])", f"linspace(0, {n}, 3)", f"eye({n})"]
+    call = random.choice(calls)
+    why = "Given values decide: ints make `int64`, floats `float32`. "
+    why += "`zeros`, `eye` and `linspace` are floats."
     return Question(f"torch.{call}.dtype", "dtype", why)
 
 
 def reshaping(random: Random) -> Question:
     shape = sizes(random, 2, 3)
     known = random.choice([shape[-1], shape[0] * shape[1], random.randint(2, 5)])
-    call = f"{random.choice(['view', 'reshape'])}({spread(random.sample([-1, known], 2))})"
+    call = f"{random.choice(['view', 'reshape'])}({commas(random.sample([-1, known], 2))})"
     why = f"There are {math.prod(shape)} elements, and `-1` stands for the whole number that keeps them all."
     if random.random() < 0.25:
-        call, why = (
-            f"flatten({random.randrange(len(shape))})",
-            "`flatten(d)` merges dim d with all that follow.",
-        )
+        call = f"flatten({random.randrange(len(shape))})"
+        why = "`flatten(d)` merges dim d with all that follow."
     return Question(f"{ones(shape)}.{call}.shape", "shape", why)
 
 
@@ -97,8 +91,8 @@ def size_one_dims(random: Random) -> Question:
 
 def _reordering(random: Random, rank: int) -> str:
     if random.random() < 0.5:
-        return f"transpose({spread(random.sample(range(rank), 2))})"
-    return f"permute({spread(random.sample(range(rank), rank))})"
+        return f"transpose({commas(random.sample(range(rank), 2))})"
+    return f"permute({commas(random.sample(range(rank), rank))})"
 
 
 def reordering(random: Random) -> Question:
@@ -111,9 +105,8 @@ def growing(random: Random) -> Question:
     m, n, k = sizes(random, 3, 3)
     shape, asked = random.sample([1, m], 2), random.choice([[n, m], [m, n], [k, m, m], [1, n]])
     why = "`expand` takes the new sizes, and can stretch only a 1. `repeat` takes how many times to copy."
-    return Question(
-        f"{ones(shape)}.{random.choice(['expand', 'repeat'])}({spread(asked)}).shape", "shape", why
-    )
+    method = random.choice(["expand", "repeat"])
+    return Question(f"{ones(shape)}.{method}({commas(asked)}).shape", "shape", why)
 
 
 def index_shape(random: Random) -> Question:
@@ -122,7 +115,7 @@ def index_shape(random: Random) -> Question:
     if random.random() < 0.4:
         parts.insert(random.randint(0, len(parts)), "None")
     why = "An integer removes its dim, a slice keeps it, and `None` adds one of size 1."
-    return Question(f"x = {ones(shape)}\nx[{spread(parts)}].shape", "shape", why)
+    return Question(f"x = {ones(shape)}\nx[{commas(parts)}].shape", "shape", why)
 
 
 def index_values(random: Random) -> Question:
@@ -152,11 +145,12 @@ def strides(random: Random) -> Question:
             ("[:, ::2]", "A step of 2 doubles that dim's stride, and leaves gaps."),
             ("[1:]", "Starting later changes the offset, not the strides."),
             ("[:, 0]", "An integer drops a dim and its stride. The other strides stay."),
-            (f".expand(2, {spread(shape)})", "An expanded dim has stride 0: it reads the same cells again."),
+            (f".expand(2, {commas(shape)})", "An expanded dim has stride 0: it reads the same cells again."),
         ]
     )
     query = random.choice(["stride()", "stride()", "is_contiguous()"])
-    why += " Contiguous means read in storage order, with no gaps." * ("contiguous" in query)
+    if query == "is_contiguous()":
+        why += " Contiguous means read in storage order, with no gaps."
     return Question(f"x = {ones(shape)}\nx{step}.{query}", "strides" if "stride" in query else "value", why)
 
 
@@ -183,10 +177,8 @@ def sharing(random: Random) -> Question:
 def broadcasting(random: Random) -> Question:
     full = sizes(random, 2, 4)
     shapes = [[random.choice([1, n, n]) for n in full[start:]] for start in (0, random.randrange(len(full)))]
-    if random.random() < 0.3:
-        shapes[1] = full[
-            : random.randint(1, len(full) - 1)
-        ]  # This would fit, if shapes lined up on the left.
+    if random.random() < 0.3:  # A shape that would fit, if shapes lined up on the left.
+        shapes[1] = full[: random.randint(1, len(full) - 1)]
     a, b = random.sample(shapes, 2)
     why = "Line the shapes up from the right. Each pair must be equal, or have a 1 or a gap, which stretches."
     return Question(f"a = {ones(a)}\nb = {ones(b)}\n(a {random.choice('+*-')} b).shape", "shape", why)

@@ -25,9 +25,8 @@ def result_dtype(random: Random) -> Question:
             (f"x.add_({n}.5)", "In place, the dtype cannot change, so a float does not go into integers."),
         ]
     )
-    return Question(
-        f"x = torch.ones(3, dtype=torch.{random.choice(DTYPES[1:])})\n{expression}.dtype", "dtype", why
-    )
+    dtype = random.choice(DTYPES[1:])
+    return Question(f"x = torch.ones(3, dtype=torch.{dtype})\n{expression}.dtype", "dtype", why)
 
 
 def product(random: Random) -> Question:
@@ -58,11 +57,12 @@ def reduced_shape(random: Random) -> Question:
 def reduced_values(random: Random) -> Question:
     dim = random.randrange(2)
     call = random.choice([f"sum(dim={dim})", f"max(dim={dim}).values", f"argmin(dim={dim})", "argmax()"])
-    why = [
-        "`dim=0` collapses the rows: one result for each column.",
-        "`dim=1` gives one result for each row.",
-    ][dim]
-    why = why if "dim" in call else "With no `dim`, the position is counted through the flattened tensor."
+    if "dim" not in call:
+        why = "With no `dim`, the position is counted through the flattened tensor."
+    elif dim == 0:
+        why = "`dim=0` collapses the rows: one result for each column."
+    else:
+        why = "`dim=1` gives one result for each row."
     return Question(f"{small_table(random)}\nx.{call}", "value", why)
 
 
@@ -100,9 +100,8 @@ def slope(random: Random) -> Question:
             ("x * x.detach()", "`detach` makes its factor a constant, so only one path leads back."),
         ]
     )
-    return Question(
-        f"x = torch.tensor({x}.0, requires_grad=True)\ny = {formula}\ny.backward()\nx.grad", "value", why
-    )
+    code = f"x = torch.tensor({x}.0, requires_grad=True)\ny = {formula}\ny.backward()\nx.grad"
+    return Question(code, "value", why)
 
 
 def vector_gradient(random: Random) -> Question:
@@ -117,9 +116,8 @@ def vector_gradient(random: Random) -> Question:
             (f"({k} * x)", "`backward()` needs a single number to start from."),
         ]
     )
-    return Question(
-        f"x = torch.tensor({values}, requires_grad=True)\n{loss}.backward()\nx.grad", "value", why
-    )
+    code = f"x = torch.tensor({values}, requires_grad=True)\n{loss}.backward()\nx.grad"
+    return Question(code, "value", why)
 
 
 def accumulation(random: Random) -> Question:

@@ -25,12 +25,11 @@ def drill(topic: str | Sequence[str] = "mixed", seed: int | None = None) -> None
     title = f"Drill: {topic if isinstance(topic, str) else ', '.join(topic)}"
     # What is stored must be the same on every run, though the live questions are not.
     sample = Practice(makers, torch, seed or 0)
-    question, (asked, _) = sample.turn.question, FORMS[sample.turn.question.form]
+    question = sample.turn.question
+    asked = FORMS[question.form].asked
     answer = page.paragraph(f"`{question.answer(sample.outcome)}`. {question.why}")
-    still = (
-        f"<b>{escape(title)}</b> (run this cell for endless questions like this one){page.paragraph(asked)}"
-    )
-    still += f"{page.code_block(question.code)}<details><summary>Answer</summary>{answer}</details>"
+    still = f"<b>{escape(title)}</b> (run this cell for endless questions like this one)"
+    still += page.paragraph(asked) + page.code_block(question.code) + page.folded("Answer", answer)
     widget = _Panel(title, Practice(makers, torch, seed)).widget
     page.publish(still, f"{title}\n{asked}\n{question.code}", widget)
 
@@ -46,28 +45,35 @@ class _Panel:
         controls.on_enter(self.entry, self.check)
         check.on_click(lambda button: self.check())
         reveal.on_click(lambda button: self.settle(None))
-        self.widget = controls.panel(
-            [self.question, controls.toolbar([self.entry, check, reveal]), self.verdict]
-        )
+        toolbar = controls.toolbar([self.entry, check, reveal])
+        self.widget = controls.panel([self.question, toolbar, self.verdict])
         self.ask()
 
     def ask(self) -> None:
-        practice, turn = self.practice, self.practice.turn
-        asked, how = FORMS[turn.question.form]
-        score = [f"{practice.right} of {practice.answered} right"] * bool(practice.answered)
-        score += [f"{practice.streak} in a row"] * (practice.streak > 1)
-        score += [f"{practice.to_revisit} to revisit"] * bool(practice.to_revisit)
+        turn = self.practice.turn
+        asked, how_to_write = FORMS[turn.question.form]
+        again = "Once more. " if turn.is_repeat else ""
         self.question.value = (
-            f'<b>{escape(self.title)}</b><span style="float:right">{" · ".join(score)}</span>'
-            + page.paragraph(f"{'Once more. ' * turn.is_repeat}{asked} {how} {OR_ERROR}")
+            f'<b>{escape(self.title)}</b><span style="float:right">{self.score()}</span>'
+            + page.paragraph(f"{again}{asked} {how_to_write} {OR_ERROR}")
             + page.code_block(turn.question.code)
         )
+
+    def score(self) -> str:
+        practice, parts = self.practice, []
+        if practice.answered:
+            parts.append(f"{practice.right} of {practice.answered} right")
+        if practice.streak > 1:
+            parts.append(f"{practice.streak} in a row")
+        if practice.to_revisit:
+            parts.append(f"{practice.to_revisit} to revisit")
+        return " · ".join(parts)
 
     def check(self) -> None:
         question = self.practice.turn.question
         answer = question.read(self.entry.value, self.practice.torch)
         if answer is None:
-            advice = f"✎ That does not count yet. {FORMS[question.form][1]} {OR_ERROR}"
+            advice = f"✎ That does not count yet. {FORMS[question.form].how_to_write} {OR_ERROR}"
             self.verdict.value = controls.announcement(page.callout(advice, "", MARK))
         else:
             self.settle(answer)
@@ -80,12 +86,11 @@ class _Panel:
         elif answer is None:
             heading, colour = f"The answer was `{truth}`. It will come back.", MARK
         else:
-            heading, colour = (
-                f"✗ It was `{truth}`, not `{self.entry.value.strip()}`. It will come back.",
-                WRONG,
-            )
+            typed = self.entry.value.strip()
+            heading, colour = f"✗ It was `{truth}`, not `{typed}`. It will come back.", WRONG
         body = page.code_block(question.code) + page.paragraph(question.why)
-        body += page.code_block(str(outcome)) if outcome.error and not is_right else ""
+        if outcome.error and not is_right:
+            body += page.code_block(str(outcome))
         self.verdict.value = controls.announcement(page.callout(heading, body, colour))
         self.entry.value = ""
         self.practice.advance()

@@ -9,7 +9,9 @@ from tensorlab.course import outcomes
 from tensorlab.course.drills import about_shapes as shapes
 from tensorlab.course.drills import about_values as values
 from tensorlab.course.drills.questions import Maker, Question
+from tensorlab.course.wording import commas
 
+# A maker that is listed twice is asked twice as often.
 TOPICS: dict[str, list[Maker]] = {
     "attributes": [shapes.attribute, shapes.attribute, shapes.brackets],
     "creation": [shapes.ranges, shapes.factory_shape, shapes.factory_dtype],
@@ -27,6 +29,7 @@ TOPICS: dict[str, list[Maker]] = {
 }
 # After a miss, so many questions on: the same one again, and later a new one of its kind.
 SAME_AGAIN, SIMILAR = 3, 6
+REMEMBERED = 8  # A new question differs from this many before it.
 
 
 @dataclass(frozen=True)
@@ -37,11 +40,12 @@ class Turn:
 
 
 def makers_for(topic: str | Sequence[str]) -> list[Maker]:
-    topics = list(TOPICS) if topic == "mixed" else list(topic) if isinstance(topic, list | tuple) else [topic]
+    if topic == "mixed":
+        topic = list(TOPICS)
+    topics = topic if isinstance(topic, list | tuple) else [topic]
     if not topics or not all(isinstance(name, str) and name in TOPICS for name in topics):
-        raise ValueError(
-            f"There is no drill for {topic!r}. The topics are {', '.join(map(repr, TOPICS))} and 'mixed'."
-        )
+        known = commas(map(repr, TOPICS))
+        raise ValueError(f"There is no drill for {topic!r}. The topics are {known} and 'mixed'.")
     return [maker for name in topics for maker in TOPICS[str(name)]]
 
 
@@ -83,5 +87,5 @@ class Practice:
         question = maker(self.random)
         while question in self.recent:
             question = maker(self.random)
-        self.recent = [*self.recent[-7:], question]
+        self.recent = [*self.recent, question][-REMEMBERED:]
         return Turn(question, maker)

@@ -5,19 +5,30 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from tensorlab.course.outcomes import Outcome
+from tensorlab.course.wording import commas
 
-# For each form of answer: what is asked, and how to write it.
+
+class Form(NamedTuple):
+    """A form of answer."""
+
+    asked: str
+    how_to_write: str
+
+
 FORMS = {
-    "shape": ("What is the shape?", "Write the sizes, as in `[2, 3]`, or `[]` for a scalar."),
-    "strides": ("What are the strides?", "Write a number for each dim, with commas between."),
-    "value": ("What does this give?", "Write a number, a list as in `[1, 2]`, `True`, `False` or `None`."),
-    "dtype": ("What is the dtype?", "Write a dtype, as in `float32`."),
-    "sharing": ("Is `y` a view of `x`, or a copy?", "Write `view` or `copy`."),
+    "shape": Form("What is the shape?", "Write the sizes, as in `[2, 3]`, or `[]` for a scalar."),
+    "strides": Form("What are the strides?", "Write a number for each dim, with commas between."),
+    "value": Form(
+        "What does this give?", "Write a number, a list as in `[1, 2]`, `True`, `False` or `None`."
+    ),
+    "dtype": Form("What is the dtype?", "Write a dtype, as in `float32`."),
+    "sharing": Form("Is `y` a view of `x`, or a copy?", "Write `view` or `copy`."),
 }
 SHARING = {"view": "True", "copy": "False"}
+SIZES = re.compile(r"[(\[ ]*[0-9][0-9,x× ]*[)\] ]*|[(\[ ]+[)\] ]+")  # As in "2 x 3", "(3,)" or "[]".
 
 
 @dataclass(frozen=True)
@@ -44,8 +55,8 @@ class Question:
             return str(dtype) if isinstance(dtype, torch.dtype) else None
         typed = re.sub(r"^(torch\.)?(Size|tensor)", "", typed)
         if self.form in ("shape", "strides"):
-            is_shape = re.fullmatch(r"[0-9,x×()\[\] ]+", typed)
-            return f"[{', '.join(re.findall('[0-9]+', typed))}]" if is_shape else None
+            is_shape = SIZES.fullmatch(typed)
+            return f"[{commas(re.findall('[0-9]+', typed))}]" if is_shape else None
         try:
             return repr(ast.literal_eval(typed.capitalize()))
         except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
@@ -75,12 +86,8 @@ def any_dim(random: Random, rank: int) -> int:
     return random.randrange(rank) - (rank if random.random() < 0.25 else 0)
 
 
-def spread(values: Sequence[object]) -> str:
-    return ", ".join(map(str, values))
-
-
 def ones(shape: Sequence[int]) -> str:
-    return f"torch.ones({spread(shape) or '()'})"
+    return f"torch.ones({commas(shape) or '()'})"
 
 
 def small_table(random: Random) -> str:

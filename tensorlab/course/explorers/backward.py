@@ -1,6 +1,7 @@
 """The backward pass, one node at a time, and then again, to see `.grad` accumulate."""
 
 import ast
+import textwrap
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,36 +11,27 @@ from tensorlab.course.explorers.frame import Scene, execute, launch
 from tensorlab.course.library import is_tensor
 from tensorlab.course.pictures import drawing as draw
 from tensorlab.course.pictures import graphs
-from tensorlab.course.pictures.graphs import brief, is_leaf
+from tensorlab.course.pictures.graphs import Node, brief, is_leaf
 
 EXAMPLE = "h = w * x + b; loss = h * h"
 LEAVES = {"w": 2.0, "x": 3.0, "b": -1.0}
-CALLS = (
-    "sum",
-    "mean",
-    "exp",
-    "log",
-    "sqrt",
-    "sin",
-    "cos",
-    "tanh",
-    "sigmoid",
-    "relu",
-    "abs",
-    "detach",
-    "tensor",
-)
+FUNCTIONS = ("exp", "log", "sqrt", "sin", "cos", "tanh", "sigmoid", "relu", "abs")
+CALLS = ("sum", "mean", *FUNCTIONS, "detach", "tensor")
 MAX_NODES = 16
+Held = dict[Node, tuple[str, Any]]  # For each node, the name and the tensor that it made.
+Gradients = dict[Node, Any]
 
 
 @dataclass(frozen=True)
 class Moment:
+    """What the picture shows at one position of the slider."""
+
     note: str
-    arrived: dict[Any, Any]  # For each node, the sum of the gradients that have reached it.
-    stored: dict[Any, Any]  # For each leaf's node, its .grad.
-    active: Any = None
-    flows: tuple[str, ...] = ()
-    passes: int = 0
+    arrived: Gradients  # The sum of the gradients that have reached each node.
+    stored: Gradients  # Each leaf's .grad.
+    active: Node = None
+    flows: tuple[str, ...] = ()  # What the active node sends along each of its edges.
+    passes: int = 0  # How many have begun.
 
 
 def backward(code: str = EXAMPLE, **leaves: Any) -> None:
@@ -71,28 +63,34 @@ def scene(torch: Any, code: str, leaves: str, step: int, clear: bool) -> Scene:
     nodes = graphs.nodes_behind(output) if is_tensor(output) else []
     if not 0 < len(nodes) <= MAX_NODES:
         raise entries.BadEntry(f"code: compute `{result}` from the leaves, in up to {MAX_NODES} nodes.")
+    tensors += [(name, names[name]) for name in values if names[name].is_leaf]
+    by_node = graphs.tensors_by_node(nodes, [(name, value) for name, value in tensors if is_tensor(value)])
     # Of a tensor's names, the one that it was assigned to comes last, and wins.
-    found = [*tensors, *((name, names[name]) for name in values if names[name].is_leaf)]
-    held = {
-        n: members[-1]
-        for n, members in graphs.tensors_by_node(nodes, [p for p in found if is_tensor(p[1])]).items()
-    }
+    held = {node: members[-1] for node, members in by_node.items()}
     try:
         moments = _moments(torch, output, result, nodes, held, clear)
     except RuntimeError as refusal:
         return Scene(f"{forward}\n{result}.backward()", error=refusal)
 
     now = moments[min(step, len(moments) - 1)]
-    calls = [f"{result}.backward(retain_graph=True)", f"{result}.backward()"]
-    calls[1] = (" = ".join([*(f"{name}.grad" for name in values), "None\n"]) if clear else "") + calls[1]
-    later = "\n".join(c if n < now.passes else "# " + c.replace("\n", "\n# ") for n, c in enumerate(calls))
+    calls = _backward_calls(result, list(values) if clear else [], now.passes)
     # Cards keep one size throughout, so that the picture stands still while the slider moves.
-    texts = [{node: _text(node, held, moment) for node in nodes} for moment in (now, *moments)]
-    widths = {
-        n: 20.0 + max(map(draw.text_width, {line for text in texts for line in text[n]})) for n in nodes
-    }
-    picture = graphs.graph_picture(texts[0], now.active, now.flows, widths)
-    return Scene(f"{forward}\n{later}", [[picture]], now.note, stops={"step": len(moments)})
+    widths = {node: _widest_card(node, held, moments) for node in nodes}
+    texts = {node: _text(node, held, now) for node in nodes}
+    picture = graphs.graph_picture(texts, now.active, now.flows, widths)
+    return Scene(f"{forward}\n{calls}", [[picture]], now.note, slider_lengths={"step": len(moments)})
+
+
+def _backward_calls(result: str, cleared: list[str], passes: int) -> str:
+    """The code of both passes. One that has not begun is commented out."""
+    clearing = "".join(f"{name}.grad = " for name in cleared) + "None\n" if cleared else ""
+    calls = [f"{result}.backward(retain_graph=True)", f"{clearing}{result}.backward()"]
+    return "\n".join([*calls[:passes], *(textwrap.indent(call, "# ") for call in calls[passes:])])
+
+
+def _widest_card(node: Node, held: Held, moments: list[Moment]) -> float:
+    lines = {line for moment in moments for line in _text(node, held, moment)}
+    return 20.0 + max(map(draw.text_width, lines))
 
 
 def _leaves(text: str) -> dict[str, Any]:
@@ -139,15 +137,12 @@ class _Watched(ast.NodeTransformer):
         return ast.Call(ast.Name("_watch"), [ast.Constant(name), node], [])
 
 
-def _moments(
-    torch: Any, output: Any, name: str, nodes: list[Any], held: dict[Any, Any], clear: bool
-) -> list[Moment]:
+def _moments(torch: Any, output: Any, name: str, nodes: list[Node], held: Held, clear: bool) -> list[Moment]:
     """Each node is called for what it sends. What the leaves store comes from `backward()` itself."""
     leaves = [node for node in nodes if is_leaf(node)]
-    stored: dict[Any, Any] = dict.fromkeys(leaves)
-    moments = [
-        Moment("The forward pass has recorded this graph. Move the slider to go back through it.", {}, stored)
-    ]
+    stored: Gradients = dict.fromkeys(leaves)
+    note = "The forward pass has recorded this graph. Move the slider to go back through it."
+    moments = [Moment(note, {}, stored)]
     for passes in (1, 2):
         if clear:
             stored = dict.fromkeys(leaves)
@@ -170,32 +165,37 @@ def _moments(
     return moments
 
 
-def _send(torch: Any, node: Any, held: dict[Any, Any], arrived: dict[Any, Any]) -> tuple[Any, Any, str]:
+def _send(torch: Any, node: Node, held: Held, arrived: Gradients) -> tuple[Gradients, tuple[str, ...], str]:
+    """Run one node. Gives what has then arrived everywhere, what flowed along each edge, and a note."""
     with torch.no_grad():
         sent = node(arrived[node])
+    gradients = sent if isinstance(sent, tuple) else [sent]
     arrived, flows, parts, meets = dict(arrived), [], [], False
-    for (source, _), grad in zip(
-        node.next_functions, sent if isinstance(sent, tuple) else [sent], strict=True
-    ):
-        if source is not None:
-            grad = grad.sum_to_size(held[source][1].shape) if source in held and grad.ndim else grad
-            meets |= source in arrived
-            arrived[source] = arrived[source] + grad if source in arrived else grad
-            flows.append(brief(grad))
-            parts.append(f"`{brief(grad)}` to `{_name(source, held)}`")
+    for (source, _), grad in zip(node.next_functions, gradients, strict=True):
+        if source is None:
+            continue
+        if source in held and grad.ndim:  # The engine, not the node, undoes broadcasting.
+            grad = grad.sum_to_size(held[source][1].shape)
+        meets |= source in arrived
+        arrived[source] = arrived[source] + grad if source in arrived else grad
+        flows.append(brief(grad))
+        parts.append(f"`{brief(grad)}` to `{_name(source, held)}`")
     note = f"`{node.name()}` multiplies its gradient, `{brief(arrived[node])}`, "
-    note += (
-        f"by its slope for each input, and sends {' and '.join(parts)}."
-        + " Gradients that meet are added." * meets
-    )
+    note += f"by its slope for each input, and sends {' and '.join(parts)}."
+    if meets:
+        note += " Gradients that meet are added."
     return arrived, tuple(flows), note
 
 
-def _name(node: Any, held: dict[Any, Any]) -> str:
-    return held[node][0] if node in held else "leaf" if is_leaf(node) else node.name()
+def _name(node: Node, held: Held) -> str:
+    if node in held:
+        return held[node][0]
+    return "leaf" if is_leaf(node) else node.name()
 
 
-def _text(node: Any, held: dict[Any, Any], moment: Moment) -> list[str]:
-    facts = [f"gradient {brief(moment.arrived[node]) if node in moment.arrived else '?'}"]
-    facts += [f".grad {brief(moment.stored[node])}"] if is_leaf(node) else []
-    return graphs.node_text(node, [held[node]] if node in held else [], lambda tensor: []) + facts
+def _text(node: Node, held: Held, moment: Moment) -> list[str]:
+    lines = graphs.node_text(node, [held[node]] if node in held else [])
+    lines.append(f"gradient {brief(moment.arrived[node]) if node in moment.arrived else '?'}")
+    if is_leaf(node):
+        lines.append(f".grad {brief(moment.stored[node])}")
+    return lines

@@ -16,6 +16,7 @@ from tensorlab.course.pictures.grids import Look, cell, grid
 STORED = Look(opacity=0.34)
 STRETCHED = Look(opacity=0, outline=GREY, dashed=True, faded=True)
 MAX_DRAWN = 60
+CLASH = "✗ clash"
 
 
 def broadcasting(a: tuple[int, ...] = (4, 1), b: tuple[int, ...] = (3,)) -> None:
@@ -28,7 +29,8 @@ def broadcasting(a: tuple[int, ...] = (4, 1), b: tuple[int, ...] = (3,)) -> None
 
 
 def scene(torch: Any, a: str, b: str) -> Scene:
-    first, second = (entries.shape(f"shape of {n}", text, 10**12, 5) for n, text in [("a", a), ("b", b)])
+    first = entries.shape("shape of a", a, limit=10**12, dims=5)
+    second = entries.shape("shape of b", b, limit=10**12, dims=5)
     pairs = _aligned(first, second)
     is_small = math.prod(max(m or 1, n or 1) for m, n in pairs) <= MAX_DRAWN
     if is_small:
@@ -37,7 +39,7 @@ def scene(torch: Any, a: str, b: str) -> Scene:
         code = f"result = torch.broadcast_shapes({first}, {second})"
     names, error = execute(code, torch)
     if error:
-        clashes = [f"{m} and {n}" for m, n in pairs if _verdict(m, n) == "✗ clash"]
+        clashes = [f"{m} and {n}" for m, n in pairs if _verdict(m, n) == CLASH]
         note = f"Lined up from the right, {clashes[-1]} differ, and neither is 1." if clashes else ""
         return Scene(code, [[_alignment(pairs, None)]], note, error)
 
@@ -62,21 +64,25 @@ def _aligned(a: Sequence[int], b: Sequence[int]) -> list[tuple[int | None, int |
 
 def _verdict(a: int | None, b: int | None) -> str:
     a, b = a or 1, b or 1
-    return "same" if a == b else "a stretches" if a == 1 else "b stretches" if b == 1 else "✗ clash"
+    if a == b:
+        return "same"
+    if a == 1:
+        return "a stretches"
+    return "b stretches" if b == 1 else CLASH
 
 
 def _alignment(pairs: list[tuple[int | None, int | None]], result: list[int] | None) -> Drawing:
     verdicts = [_verdict(*pair) for pair in pairs]
 
     def size(value: int | None, dim: int) -> Drawing:
-        clash = WRONG if verdicts[dim] == "✗ clash" else None
+        clash = WRONG if verdicts[dim] == CLASH else None
         look = Look(draw.dimension_colour(dim), 0.3, outline=clash) if value else STRETCHED
         return Drawing(72, 28, cell(Box(0, 0, 72, 28), str(value or 1), look))
 
     rows: list[list[Drawing | str]] = [["", *(f"dim {dim}" for dim in range(len(pairs)))]]
     for side, name in enumerate("ab"):
         rows.append([draw.label(name, bold=True), *(size(pair[side], d) for d, pair in enumerate(pairs))])
-    rows.append(["", *(draw.label(words, size=SMALL, bold=words[0] == "✗") for words in verdicts)])
+    rows.append(["", *(draw.label(words, size=SMALL, bold=words == CLASH) for words in verdicts)])
     if result is not None:
         rows.append([draw.label("result", bold=True), *(size(n, dim) for dim, n in enumerate(result))])
     words = [f"dim {d}: {m or 'none'} with {n or 'none'}, {verdicts[d]}" for d, (m, n) in enumerate(pairs)]

@@ -11,6 +11,7 @@ from tensorlab.course.explorers.frame import Scene, execute, launch
 from tensorlab.course.pictures import drawing as draw
 from tensorlab.course.pictures.charts import Chart
 from tensorlab.course.pictures.drawing import GREY, INK, MARK, SMALL, Drawing, Point
+from tensorlab.course.wording import counted
 
 RATES = (0.003, 0.01, 0.03, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.55, 0.6, 0.62, 0.65, 0.7)
 MAX_STEPS = 60
@@ -33,7 +34,7 @@ def descent(rate: float = 0.1, steps: int = 10) -> None:
     if not (isinstance(rate, int | float) and 0 < rate <= 1 and steps in range(MAX_STEPS + 1)):
         raise ValueError(f"rate must be above 0 and at most 1, and steps from 0 to {MAX_STEPS}.")
     inputs = {
-        "rate": controls.notches("learning rate", sorted({*RATES, rate}), rate),
+        "rate": controls.slider_over("learning rate", sorted({*RATES, rate}), rate),
         "steps": controls.slider("steps", steps, MAX_STEPS),
     }
     launch("gradient descent", scene, inputs)
@@ -58,7 +59,7 @@ def scene(torch: Any, rate: float, steps: int) -> Scene:
     best = np.linalg.lstsq(inputs, y)[0]
     least = float(np.mean((inputs @ best - y) ** 2))
     w, b = (f"{value:.3g}" for value in path[-1])
-    note = f"After {steps} step{'s' * (steps != 1)}, `w = {w}` and `b = {b}`, and the loss is "
+    note = f"After {counted(steps, 'step')}, `w = {w}` and `b = {b}`, and the loss is "
     note += f"{losses[-1]:.3g}. It started at {losses[0]:.3g}. "
     note += _advice(path, losses, least)
     return Scene(loop.format(steps), [[_landscape(inputs, best, path), _fit(x, y, path)]], note)
@@ -82,12 +83,11 @@ def _landscape(inputs: np.ndarray, best: np.ndarray, path: list[Point]) -> Drawi
     (x, y), scale = chart.at(*best), chart.width / (chart.xs[1] - chart.xs[0])
     turn = f"rotate({-math.degrees(math.atan(directions[1, 0] / directions[0, 0])):.1f} {x:.1f} {y:.1f})"
     marks, colour = "", draw.dimension_colour(0)
+    centre = {"cx": round(x, 1), "cy": round(y, 1)}
     paint = {"fill": colour, "fill_opacity": 0.07, "stroke": colour, "stroke_opacity": 0.35}
     for level in range(8, 0, -1):
         across, down = (round(level * 0.7 * scale / math.sqrt(curvature), 1) for curvature in curvatures)
-        marks += draw.element(
-            "ellipse", cx=round(x, 1), cy=round(y, 1), rx=across, ry=down, transform=turn, **paint
-        )
+        marks += draw.element("ellipse", **centre, rx=across, ry=down, transform=turn, **paint)
     marks += draw.text(x, y, "+", size=18) + chart.line(path, MARK, stroke_linejoin="round")
     marks += chart.dots(path, MARK) + chart.dots(path[-1:], INK, 4)
     start = chart.at(*path[0])
@@ -101,6 +101,5 @@ def _fit(x: np.ndarray, y: np.ndarray, path: list[Point]) -> Drawing:
     lines = [[(end, w * end + b) for end in chart.xs] for w, b in path]
     marks = "".join(chart.line(line, GREY, 1, opacity=0.35) for line in lines[:-1][:20])
     marks += chart.line(lines[-1], MARK, 3) + chart.dots(zip(x, y, strict=True), INK, 3.5)
-    return chart.framed(marks, "The fit, and earlier ones", "x across, y up").described(
-        "The line among 7 points"
-    )
+    picture = chart.framed(marks, "The fit, and earlier ones", "x across, y up")
+    return picture.described("The line among 7 points")

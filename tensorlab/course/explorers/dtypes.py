@@ -10,6 +10,7 @@ from tensorlab.course.library import short_name
 from tensorlab.course.pictures import drawing as draw
 from tensorlab.course.pictures.diagrams import table
 from tensorlab.course.pictures.drawing import GREY, MARK, RIGHT, WRONG, Box, Drawing
+from tensorlab.course.wording import counted
 
 FLOATS = ("float16", "bfloat16", "float32", "float64")
 DTYPES = ("bool", "uint8", "int8", "int16", "int32", "int64", *FLOATS)
@@ -28,13 +29,15 @@ def dtypes(a: Any = "int8", b: Any = "float16", value: float = 300.7) -> None:
 def scene(torch: Any, value: str, a: str, b: str) -> Scene:
     number = entries.number("value", value)
     written = repr(number) if math.isfinite(number) else f'float("{number}")'
-    lines = [f"value = torch.tensor([{written}]{', dtype=torch.float64' * isinstance(number, float)})"]
+    precision = ", dtype=torch.float64" if isinstance(number, float) else ""
+    lines = [f"value = torch.tensor([{written}]{precision})"]
     for name, dtype in {"a": a, "b": b}.items():
         # A float that does not fit an integer dtype becomes whatever the processor likes. An int64 wraps.
         through_long = "int" in dtype and isinstance(number, float)
         if through_long and not abs(number) < 2**63:
             raise entries.BadEntry(f"value: no integer dtype can hold {number}. Choose two float dtypes.")
-        lines.append(f"{name} = value{'.long()' * through_long}.to(torch.{dtype})")
+        source = "value.long()" if through_long else "value"
+        lines.append(f"{name} = {source}.to(torch.{dtype})")
     code = "\n".join([*lines, "total = a + b"])
     names, error = execute(code, torch)
     if error:
@@ -50,10 +53,9 @@ def scene(torch: Any, value: str, a: str, b: str) -> Scene:
         fate = _fate(exact, tensor.item(), dtype)
         colour = {"✓": RIGHT, "≈": MARK, "✗": WRONG}[fate[0]]
         rows.append([draw.label(name, bold=True), dtype, held, draw.chip(fate, colour), _bytes(size)])
-        words.append(f"{name}: {dtype} holds {held} ({fate[2:]}) in {size} byte{'s' * (size > 1)}")
-    note = " ".join(
-        [_promotion(a, b, short_name(names["total"].dtype)), *map(_limits, [torch] * 2, {a: 0, b: 0})]
-    )
+        words.append(f"{name}: {dtype} holds {held} ({fate[2:]}) in {counted(size, 'byte')}")
+    limits = [_limits(torch, dtype) for dtype in dict.fromkeys([a, b])]
+    note = " ".join([_promotion(a, b, short_name(names["total"].dtype)), *limits])
     return Scene(code, [[table(rows).described("\n".join(words))]], note)
 
 
@@ -68,7 +70,9 @@ def _fate(wanted: float, held: float, dtype: str) -> str:
         return "≈ not zero"
     if dtype not in FLOATS:
         return "≈ fraction cut off" if held == int(wanted) else "✗ wrapped round"
-    return "✗ overflowed" if math.isinf(held) else "✗ underflowed" if held == 0 else "≈ rounded"
+    if math.isinf(held):
+        return "✗ overflowed"
+    return "✗ underflowed" if held == 0 else "≈ rounded"
 
 
 def _bytes(count: int) -> Drawing:

@@ -7,6 +7,8 @@ import warnings
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from tensorlab.course.wording import commas
+
 MAX_ELEMENTS = 120
 MAX_DIMS = 4
 MAX_LENGTH = 300
@@ -23,7 +25,7 @@ class BadEntry(Exception):
 
 
 def shape_text(shape: Sequence[int] | int) -> str:
-    return str(shape) if isinstance(shape, int | str) else ", ".join(map(str, shape))
+    return str(shape) if isinstance(shape, int | str) else commas(shape)
 
 
 def shape(label: str, text: str, limit: int = MAX_ELEMENTS, dims: int = MAX_DIMS) -> tuple[int, ...]:
@@ -32,15 +34,16 @@ def shape(label: str, text: str, limit: int = MAX_ELEMENTS, dims: int = MAX_DIMS
     if not all(re.fullmatch(r"[0-9]{1,6}", word) and int(word) for word in words):
         raise BadEntry(f"{label}: write sizes of 1 or more with commas between them, such as `3, 4`.")
     sizes = tuple(map(int, words))
-    drawable(label, sizes, limit, dims)
+    require_drawable(label, sizes, limit, dims)
     return sizes
 
 
-def drawable(label: str, sizes: Sequence[int], limit: int = MAX_ELEMENTS, dims: int = MAX_DIMS) -> None:
+def require_drawable(
+    label: str, sizes: Sequence[int], limit: int = MAX_ELEMENTS, dims: int = MAX_DIMS
+) -> None:
     if len(sizes) > dims or math.prod(sizes) > limit:
-        raise BadEntry(
-            f"{label}: {list(sizes)} is too large. There is room here for {limit:,} elements in {dims} dims."
-        )
+        room = f"There is room here for {limit:,} elements in {dims} dims."
+        raise BadEntry(f"{label}: {list(sizes)} is too large. {room}")
 
 
 def literal(label: str, text: str, example: str) -> Any:
@@ -48,7 +51,7 @@ def literal(label: str, text: str, example: str) -> Any:
     try:
         value = ast.literal_eval(_parsed(text.strip(), "eval"))
     except (SyntaxError, ValueError, TypeError):
-        value = ...
+        value = ...  # Refused below.
     if not _is_numbers(value) and value is not None:
         raise BadEntry(f"{label}: write something like `{example}`.")
     return value
@@ -85,7 +88,8 @@ def code(label: str, text: str, example: str, attributes: Collection[str]) -> as
         raise BadEntry(f"{label}: that is not complete yet. Write something like `{example}`.") from None
     for node in ast.walk(tree):
         if isinstance(node, ast.Attribute) and node.attr not in attributes:
-            raise BadEntry(f"{label}: `{node.attr}` is not available here. Try {listing(attributes)}.")
+            available = commas(f"`{name}`" for name in attributes)
+            raise BadEntry(f"{label}: `{node.attr}` is not available here. Try {available}.")
         if not _is_harmless(node):
             raise BadEntry(f"{label}: keep to tensors and small numbers, as in `{example}`.")
     return tree
@@ -98,15 +102,10 @@ def expression(label: str, text: str, example: str, attributes: Collection[str])
     return statements[0].value
 
 
-def listing(names: Collection[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
-
-
 def _parsed(text: str, mode: str) -> Any:
     if len(text) > MAX_LENGTH:
         raise ValueError("too long")
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with warnings.catch_warnings(action="ignore"):
         return ast.parse(text, mode=mode)
 
 

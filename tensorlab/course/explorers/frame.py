@@ -15,6 +15,7 @@ from tensorlab.course.pictures import page
 from tensorlab.course.pictures.drawing import MARK, WRONG, Drawing
 from tensorlab.course.pictures.excerpts import Index
 from tensorlab.course.settings import default_settings
+from tensorlab.course.wording import commas
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Scene:
     rows: Sequence[Sequence[Drawing]] = ()
     note: str = ""
     error: Exception | None = None  # The library refused, which is a lesson too.
-    stops: Mapping[str, int] = field(default_factory=dict)  # How many positions a slider now has.
+    slider_lengths: Mapping[str, int] = field(default_factory=dict)  # In positions, by the control's name.
 
     def html(self, draw: Callable[[Sequence[Drawing]], str]) -> str:
         # Two lines are kept for the note, so that the picture stands still while a slider moves.
@@ -54,18 +55,16 @@ def counting(shape: Sequence[int], start: int = 0, step: int = 1) -> str:
     """Code for a tensor of this shape whose elements count up, so that each can be recognised."""
     if not shape:
         return f"torch.tensor({start})"
-    bounds = [start, start + math.prod(shape) * step, step]
-    arguments = bounds if step != 1 else bounds[:2] if start else bounds[1:2]
-    code = f"torch.arange({listed(arguments)})"
-    return code if len(shape) == 1 else f"{code}.view({listed(shape)})"
-
-
-def listed(values: Sequence[object]) -> str:
-    return ", ".join(map(str, values))
+    stop = start + math.prod(shape) * step
+    if step != 1:
+        code = f"torch.arange({start}, {stop}, {step})"
+    else:
+        code = f"torch.arange({start}, {stop})" if start else f"torch.arange({stop})"
+    return code if len(shape) == 1 else f"{code}.view({commas(shape)})"
 
 
 def subscript(name: str, index: Index) -> str:
-    return f"{name}[{listed(index)}]" if index else name
+    return f"{name}[{commas(index)}]" if index else name
 
 
 def nth_index(shape: Sequence[int], position: int) -> Index:
@@ -91,7 +90,7 @@ def launch(
             control.layout.display = "none" if name in unused(values) else None
         with default_settings(torch):
             shown = scene(torch, **values)
-        for name, count in shown.stops.items():
+        for name, count in shown.slider_lengths.items():
             inputs[name].max = max(count - 1, 0)
         picture.value = latest = shown.html(page.inline)
         return shown

@@ -1,6 +1,7 @@
 """gather, scatter and where: the path from an index or a condition to a cell."""
 
 import ast
+from collections.abc import Collection
 from typing import Any
 
 from tensorlab.course import controls
@@ -35,17 +36,15 @@ def _unused(values: dict[str, Any]) -> list[str]:
 
 def scene(torch: Any, operation: str, dim: int, index: str, condition: str, cell: int) -> Scene:
     if operation == "where":
-        return _where(
-            torch, ast.unparse(entries.expression("condition", condition, "x > 15", ("tensor",))), cell
-        )
+        checked = entries.expression("condition", condition, "x > 15", ("tensor",))
+        return _where(torch, ast.unparse(checked), cell)
     call = "x.gather({}, index)" if operation == "gather" else "torch.zeros_like(x).scatter({}, index, x)"
     positions = entries.literal("index", index, str(INDEX))
     code = f"{SOURCE}\nindex = torch.tensor({positions})\ny = {call.format(dim)}"
     names, error = execute(code, torch)
     if error:
-        return Scene(
-            code, [[grid(names[name], name) for name in ("index", "x") if name in names]], error=error
-        )
+        grids = [grid(names[name], name) for name in ("index", "x") if name in names]
+        return Scene(code, [grids], error=error)
     indices = names["index"]
     if not indices.numel():
         raise entries.BadEntry(f"index: put some positions in it, as in `{INDEX}`.")
@@ -61,12 +60,13 @@ def scene(torch: Any, operation: str, dim: int, index: str, condition: str, cell
         path = [("index", here), ("x", there), ("y", here)]
     else:
         note += f"So `{subscript('x', here)}` goes to `{subscript('y', there)}`."
-        if sum(at[1 - dim] == here[1 - dim] and i == value for at, i in read(indices).values.items()) > 1:
+        same_lane = [target for at, target in read(indices).values.items() if at[1 - dim] == here[1 - dim]]
+        if same_lane.count(value) > 1:
             note += " Another cell goes there too, and which of them stays is not defined."
         parts = [_marked(names, "x", here), _marked(names, "index", here), _marked(names, "y", there, lane)]
         path = [("x", here), ("index", here), ("y", there)]
     picture = arrow(arrow(draw.row(parts, gap=34), *path[:2]), *path[1:])
-    return Scene(code, [[picture]], note, stops={"cell": indices.numel()})
+    return Scene(code, [[picture]], note, slider_lengths={"cell": indices.numel()})
 
 
 def _where(torch: Any, condition: str, cell: int) -> Scene:
@@ -82,7 +82,9 @@ def _where(torch: Any, condition: str, cell: int) -> Scene:
 
     def side(name: str) -> Drawing:
         def look(at: Index) -> Look:
-            return FADED if mask[at].item() != (name == "x") else MARKED if at == here else PLAIN
+            if mask[at].item() != (name == "x"):
+                return FADED
+            return MARKED if at == here else PLAIN
 
         return grid(names[name], name, look)
 
@@ -91,10 +93,10 @@ def _where(torch: Any, condition: str, cell: int) -> Scene:
     picture = arrow(picture, (chosen, here), ("y", here))
     note = f"`{subscript('condition', here)}` is {mask[here].item()}, so `{subscript('y', here)} = "
     note += f"{subscript(chosen, here)} = {names['y'][here].item()}`. Faint cells are not chosen."
-    return Scene(code, [[picture]], note, stops={"cell": mask.numel()})
+    return Scene(code, [[picture]], note, slider_lengths={"cell": mask.numel()})
 
 
-def _marked(names: dict[str, Any], name: str, focus: Index, lane: Any = ()) -> Drawing:
-    return grid(
-        read(names[name], focus), name, lambda at: MARKED if at == focus else LANE if at in lane else PLAIN
-    )
+def _marked(names: dict[str, Any], name: str, focus: Index, lane: Collection[Index] = ()) -> Drawing:
+    """`lane` is the row or column that an index chooses from."""
+    looks = dict.fromkeys(lane, LANE) | {focus: MARKED}
+    return grid(read(names[name], focus), name, lambda at: looks.get(at, PLAIN))

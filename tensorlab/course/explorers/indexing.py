@@ -39,7 +39,7 @@ def scene(torch: Any, shape: str, index: str) -> Scene:
     if error:
         return Scene(code, [[grid(x, "x")]], error=error)
     y = names["y"]
-    entries.drawable("y", y.shape, dims=5)
+    entries.require_drawable("y", y.shape, dims=5)
     picks = y.reshape(-1).tolist()  # Each element of x is its own position.
 
     def look(at: Index) -> Look:

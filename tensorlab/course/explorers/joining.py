@@ -4,14 +4,16 @@ from typing import Any
 
 from tensorlab.course import controls
 from tensorlab.course.explorers import entries
-from tensorlab.course.explorers.frame import Scene, counting, execute, launch, listed
+from tensorlab.course.explorers.frame import Scene, counting, execute, launch
 from tensorlab.course.pictures.diagrams import sign
 from tensorlab.course.pictures.drawing import Drawing
-from tensorlab.course.pictures.grids import grid, group_look
+from tensorlab.course.pictures.grids import Look, grid, group_look
+from tensorlab.course.wording import commas
 
 JOINS = ("cat", "stack")
 CUTS = ("split", "chunk", "unbind")
 MAX_PIECES = 12
+START_OF_B = 100  # Above every value of a, so that a value tells where it came from.
 
 
 def joining(
@@ -33,13 +35,9 @@ def joining(
 
 
 def _unused(values: dict[str, Any]) -> list[str]:
-    return (
-        ["size"]
-        if values["operation"] in JOINS
-        else ["b", "size"]
-        if values["operation"] == "unbind"
-        else ["b"]
-    )
+    if values["operation"] in JOINS:
+        return ["size"]
+    return ["b", "size"] if values["operation"] == "unbind" else ["b"]
 
 
 def scene(torch: Any, operation: str, dim: int, a: str, b: str, size: str) -> Scene:
@@ -51,16 +49,16 @@ def scene(torch: Any, operation: str, dim: int, a: str, b: str, size: str) -> Sc
 
 
 def _join(torch: Any, operation: str, dim: int, first: tuple[int, ...], second: tuple[int, ...]) -> Scene:
-    code = (
-        f"a = {counting(first)}\nb = {counting(second, 100)}\nresult = torch.{operation}([a, b], dim={dim})"
-    )
+    code = f"a = {counting(first)}\nb = {counting(second, START_OF_B)}\n"
+    code += f"result = torch.{operation}([a, b], dim={dim})"
     names, error = execute(code, torch)
     looks = [group_look(0, "a"), group_look(1, "b")]
     pictures = [_piece(names[name], name, look) for name, look in zip("ab", looks, strict=True)]
     if error:
         return Scene(code, [pictures], error=error)
     result = names["result"]
-    pictures.append(sign("→", grid(result, "result", lambda at: looks[result[at].item() >= 100], wide=True)))
+    joined = grid(result, "result", lambda at: looks[result[at].item() >= START_OF_B], wide=True)
+    pictures.append(sign("→", joined))
     if operation == "cat":
         change = f"`cat` makes dim {dim % result.ndim} longer: {first[dim]} + {second[dim]}."
         change += " The other sizes must match."
@@ -87,9 +85,9 @@ def _cut(torch: Any, operation: str, dim: int, shape: tuple[int, ...], amount: s
         "chunk": "`chunk` is told how many pieces to make, and may make fewer.",
         "unbind": f"`unbind` makes a piece for each position, and dim {dim % a.ndim} disappears.",
     }[operation]
-    shapes = listed([list(piece.shape) for piece in pieces])
+    shapes = commas([list(piece.shape) for piece in pieces])
     return Scene(code, [[whole], parts], f"{rule} The pieces are views, with shapes {shapes}.")
 
 
-def _piece(tensor: Any, title: str, look: Any) -> Drawing:
+def _piece(tensor: Any, title: str, look: Look) -> Drawing:
     return grid(tensor, title, lambda at: look, wide=True)

@@ -30,14 +30,16 @@ def scene(torch: Any, a: str, b: str, cell: int) -> Scene:
     if error:
         return Scene(code, [[grid(left, "a"), sign("@", grid(right, "b"))]], _mismatch(first, second), error)
     product = names["c"]
-    entries.drawable("c", product.shape)
+    entries.require_drawable("c", product.shape)
     focus = nth_index(product.shape, cell)
 
     # A vector has no rows or columns of its own to leave in the result.
     batch_rank = product.ndim - (left.ndim > 1) - (right.ndim > 1)
     batch, own = focus[:batch_rank], focus[batch_rank:]
-    row = [(*_member(batch, first), *own[: left.ndim > 1], k) for k in range(first[-1])]
-    column = [(*_member(batch, second), k, *(own[-1:] if right.ndim > 1 else ())) for k in range(first[-1])]
+    which_row = own[:1] if left.ndim > 1 else ()
+    which_column = own[-1:] if right.ndim > 1 else ()
+    row = [(*_member(batch, first), *which_row, k) for k in range(first[-1])]
+    column = [(*_member(batch, second), k, *which_column) for k in range(first[-1])]
     terms = " + ".join(f"{left[i].item()}×{right[j].item()}" for i, j in zip(row, column, strict=True))
     note = f"`{subscript('c', focus)} = {shorten(terms, 120)} = {product[focus].item()}`. "
     note += f"The size that `a` and `b` share, {first[-1]}, is summed away."
@@ -46,15 +48,14 @@ def scene(torch: Any, a: str, b: str, cell: int) -> Scene:
         note += f" to {list(product.shape[:batch_rank])}."
     result = grid(read(product, focus), "c", lambda at: MARKED if at == focus else PLAIN)
     pictures = [_operand(left, "a", row), sign("@", _operand(right, "b", column)), sign("=", result)]
-    return Scene(code, [pictures], note, stops={"cell": product.numel()})
+    return Scene(code, [pictures], note, slider_lengths={"cell": product.numel()})
 
 
 def _member(batch: Index, shape: tuple[int, ...]) -> Index:
     """Which of an operand's matrices serves this place in the batch."""
     sizes = shape[:-2]
-    return tuple(
-        i if size > 1 else 0 for i, size in zip(batch[len(batch) - len(sizes) :], sizes, strict=True)
-    )
+    lined_up = batch[len(batch) - len(sizes) :]
+    return tuple(i if size > 1 else 0 for i, size in zip(lined_up, sizes, strict=True))
 
 
 def _operand(tensor: Any, title: str, used: list[Index]) -> Drawing:

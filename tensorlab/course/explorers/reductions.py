@@ -9,11 +9,12 @@ import numpy as np
 
 from tensorlab.course import controls
 from tensorlab.course.explorers import entries
-from tensorlab.course.explorers.frame import Scene, execute, launch, listed, nth_index, subscript
+from tensorlab.course.explorers.frame import Scene, execute, launch, nth_index, subscript
 from tensorlab.course.pictures.diagrams import sign
 from tensorlab.course.pictures.drawing import shorten
 from tensorlab.course.pictures.excerpts import Index, number, read
 from tensorlab.course.pictures.grids import MARKED, Look, grid, group_look
+from tensorlab.course.wording import commas
 
 OPERATIONS = ("sum", "mean", "prod", "max", "min", "argmax", "argmin", "median", "std", "cumsum")
 
@@ -45,9 +46,11 @@ def scene(torch: Any, operation: str, dim: str, keepdim: bool, shape: str, cell:
     if not sizes or dims in ((), []):
         raise entries.BadEntry("Give x at least one dim, and name at least one, or write `None` for all.")
     keepdim = keepdim and not _unused({"operation": operation, "dim": dim})
-    arguments = "" if dims is None else f"dim={dims}" + ", keepdim=True" * keepdim
+    arguments = "" if dims is None else f"dim={dims}"
+    if keepdim and arguments:
+        arguments += ", keepdim=True"
     # Multiples of 7, wrapped round at 11, look shuffled and repeat late.
-    code = f"x = (torch.arange({math.prod(sizes)}.0) * 7 % 11).view({listed(sizes)})"
+    code = f"x = (torch.arange({math.prod(sizes)}.0) * 7 % 11).view({commas(sizes)})"
     code += f"\ny = x.{operation}({arguments})"
     names, error = execute(code, torch)
     x, y = names["x"], names.get("y")
@@ -74,14 +77,16 @@ def scene(torch: Any, operation: str, dim: str, keepdim: bool, shape: str, cell:
     else:
         groups = {at: position for position, at in enumerate(np.ndindex(*result.shape))}
         members = [at for at in np.ndindex(*sizes) if group(at) == groups[focus]]
-        which = f"Dim {chosen[0]}" if len(chosen) == 1 else f"Each of dims {listed(chosen)}"
+        which = f"Dim {chosen[0]}" if len(chosen) == 1 else f"Each of dims {commas(chosen)}"
         change = "stays, at size 1" if keepdim else "disappears"
         fate = f"Cells with one letter go together. {which} {change}: `{list(sizes)} → {list(result.shape)}`."
-    values = shorten(listed([int(x[at].item()) for at in members]), 80)
+    values = shorten(commas([int(x[at].item()) for at in members]), 80)
     note = f"`{subscript(title, focus)} = {operation}({values}) = {number(result[focus].item())}` {fate}"
     source = grid(read(x, members[-1]), "x", lambda at: look(group(at), at in members), wide=True)
     after = [
         grid(read(tensor, focus), name, lambda at: look(groups[at], at == focus), wide=True)
         for name, tensor in results.items()
     ]
-    return Scene(code, [[source, sign("→", after[0]), *after[1:]]], note, stops={"cell": result.numel()})
+    return Scene(
+        code, [[source, sign("→", after[0]), *after[1:]]], note, slider_lengths={"cell": result.numel()}
+    )

@@ -13,9 +13,19 @@ from tensorlab.course.pictures.charts import Chart
 from tensorlab.course.pictures.drawing import Box, Drawing
 
 BINS = 30
+MAX_LABELLED_BARS = 12
 MAX_COUNT = 100_000
-PARAMETERS = {"low": 0, "high": 6, "mean": 0, "std": 1, "p": 0.3, "rate": 1, "median": 0, "sigma": 1}
-PARAMETERS_AND_WEIGHTS = PARAMETERS | {"weights": [1, 2, 7]}
+PARAMETERS: dict[str, object] = {  # Where each one's control starts.
+    "low": 0,
+    "high": 6,
+    "mean": 0,
+    "std": 1,
+    "p": 0.3,
+    "rate": 1,
+    "median": 0,
+    "sigma": 1,
+    "weights": [1, 2, 7],
+}
 # For each distribution: its code, and what it draws.
 DISTRIBUTIONS = {
     "rand": ("torch.rand({count})", "Evenly spread from 0 up to, but never reaching, 1."),
@@ -45,9 +55,9 @@ def sampling(distribution: str = "randn", count: int = 1000, seed: int = 0, **pa
     """Draw from a distribution and see the histogram. Keywords set its parameters, as in `p=0.5`."""
     inputs = {"distribution": controls.menu("distribution", list(DISTRIBUTIONS), distribution)}
     for name in parameters:
-        if name not in PARAMETERS_AND_WEIGHTS or name in _unused({"distribution": distribution}):
+        if name not in PARAMETERS or name in _unused({"distribution": distribution}):
             raise TypeError(f"{distribution} has no parameter called {name}.")
-    for name, value in (PARAMETERS_AND_WEIGHTS | parameters).items():
+    for name, value in (PARAMETERS | parameters).items():
         inputs[name] = controls.entry(name, value, 200 if name == "weights" else 115)
     inputs |= {"count": controls.entry("count", count, 125), "seed": controls.entry("seed", seed, 105)}
     launch("random sampling", scene, inputs, _unused)
@@ -55,7 +65,7 @@ def sampling(distribution: str = "randn", count: int = 1000, seed: int = 0, **pa
 
 def _unused(values: dict[str, Any]) -> list[str]:
     template, _ = DISTRIBUTIONS[values["distribution"]]
-    return [name for name in PARAMETERS_AND_WEIGHTS if f"{{{name}}}" not in template]
+    return [name for name in PARAMETERS if f"{{{name}}}" not in template]
 
 
 def scene(torch: Any, distribution: str, count: str, seed: str, **typed: str) -> Scene:
@@ -103,9 +113,10 @@ def _histogram(draws: np.ndarray) -> Drawing:
         margin = (end - x) * (0.12 if is_whole else 0.05)
         box = Box(round(x + margin, 1), round(top, 1), round(end - x - 2 * margin, 1), round(bottom - top, 1))
         bars += draw.rectangle(box, draw.dimension_colour(0), 0.8, radius=2)
-        bars += draw.text((x + end) / 2, top - 8, str(count), size=10) if len(counts) <= 12 else ""
+        if len(counts) <= MAX_LABELLED_BARS:
+            bars += draw.text((x + end) / 2, top - 8, str(count), size=10)
     beyond = len(draws) - counts.sum()
     xlabel = "value" + (f" ({beyond:,} more lie beyond the edges)" if beyond else "")
-    xticks = list(edges[:-1] + 0.5) if len(counts) <= 12 else None
+    xticks = list(edges[:-1] + 0.5) if len(counts) <= MAX_LABELLED_BARS else None
     picture = chart.framed(bars, "How many draws", xlabel, xticks)
     return picture.described(f"Histogram from {edges[0]:.3g} to {edges[-1]:.3g}: {counts.tolist()}")

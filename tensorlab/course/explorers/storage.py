@@ -9,13 +9,14 @@ import numpy as np
 
 from tensorlab.course import controls
 from tensorlab.course.explorers import entries
-from tensorlab.course.explorers.frame import Scene, counting, execute, launch, listed, nth_index, subscript
+from tensorlab.course.explorers.frame import Scene, counting, execute, launch, nth_index, subscript
 from tensorlab.course.library import is_tensor, shares_storage
 from tensorlab.course.pictures import drawing as draw
 from tensorlab.course.pictures.diagrams import arrow, table
 from tensorlab.course.pictures.drawing import MARK, RIGHT, Box, Drawing
 from tensorlab.course.pictures.excerpts import Index
-from tensorlab.course.pictures.grids import CELL_HEIGHT, FADED, MARKED, PLAIN, cell, grid, shape_chips
+from tensorlab.course.pictures.grids import CELL_HEIGHT, FADED, MARKED, PLAIN, Look, cell, grid, shape_chips
+from tensorlab.course.wording import commas
 
 METHODS = (
     *("view", "reshape", "flatten", "t", "T", "transpose", "permute", "squeeze", "unsqueeze"),
@@ -23,6 +24,7 @@ METHODS = (
 )
 EXAMPLE = ".t()[1:].reshape(-1)"
 CELL_WIDTH, CELLS_IN_A_ROW = 36, 16
+LINE_HEIGHT = CELL_HEIGHT + 20  # With room for each cell's position under it.
 
 
 def storage(shape: tuple[int, ...] = (3, 4), steps: str = ".t()") -> None:
@@ -47,7 +49,7 @@ def scene(torch: Any, shape: str, steps: str, element: int) -> Scene:
             break
         if not is_tensor(names["y"]):
             raise entries.BadEntry(f"`{link}` needs its brackets, as in `{link}()`.")
-        entries.drawable("y", names["y"].shape)
+        entries.require_drawable("y", names["y"].shape)
         is_view, y = shares_storage(names["y"], y), names["y"]
         owner = owner if is_view else y
         history.append((link, y, "view" if is_view else "copy"))
@@ -55,9 +57,11 @@ def scene(torch: Any, shape: str, steps: str, element: int) -> Scene:
     reads = {index: _position(y, index) for index in np.ndindex(*y.shape)}
     focus = nth_index(y.shape, element) if reads and not error else None
     title = "before the refused step" if error else "y"
-    elements = grid(
-        y, title, lambda i: replace(MARKED if i == focus else PLAIN, tag=f"@{reads[i]}"), wide=True
-    )
+
+    def look(at: Index) -> Look:
+        return replace(MARKED if at == focus else PLAIN, tag=f"@{reads[at]}")
+
+    elements = grid(y, title, look, wide=True)
     cells = _strip(owner, "storage of x" if owner is x else "a new storage", reads, focus)
     picture = draw.column([elements, cells], gap=34)
     if error:
@@ -71,7 +75,7 @@ def scene(torch: Any, shape: str, steps: str, element: int) -> Scene:
 
 
 def _links(steps: str) -> list[str]:
-    """ ".t()[1:]" as [".t()", "[1:]"]."""
+    """The steps of a chain, one by one: `.t()[1:]` gives `.t()` and `[1:]`."""
     steps = steps.strip()
     written = "x" + ("." if steps[:1].isalpha() else "") + steps
     node, links = entries.expression("y = x", written, EXAMPLE, METHODS), []
@@ -113,20 +117,20 @@ def _history(history: list[tuple[str, Any, str]]) -> Drawing:
 
 
 def _strip(owner: Any, title: str, reads: dict[Index, int], focus: Index | None) -> Drawing:
+    """The storage as a line of cells, faded where no element reads it."""
     held = {_position(owner, index): owner[index].item() for index in np.ndindex(*owner.shape)}
-    used, svg = set(reads.values()), ""
+    looks = dict.fromkeys(reads.values(), PLAIN)
+    if focus is not None:
+        looks[reads[focus]] = MARKED
+    svg = ""
     boxes: dict[draw.Anchor, Box] = {}
     for position in sorted(held):
         line, place = divmod(position, CELLS_IN_A_ROW)
-        box = boxes["storage", (position,)] = Box(
-            place * CELL_WIDTH, line * (CELL_HEIGHT + 20), CELL_WIDTH, CELL_HEIGHT
-        )
-        look = (
-            MARKED if focus is not None and position == reads[focus] else PLAIN if position in used else FADED
-        )
-        svg += cell(box, str(held[position]), look)
+        box = Box(place * CELL_WIDTH, line * LINE_HEIGHT, CELL_WIDTH, CELL_HEIGHT)
+        boxes["storage", (position,)] = box
+        svg += cell(box, str(held[position]), looks.get(position, FADED))
         svg += draw.text(box.point()[0], box.y + CELL_HEIGHT + 7, f"@{position}", size=10, muted=True)
-    height = math.ceil(len(held) / CELLS_IN_A_ROW) * (CELL_HEIGHT + 20)
+    height = math.ceil(len(held) / CELLS_IN_A_ROW) * LINE_HEIGHT
     cells = Drawing(min(len(held), CELLS_IN_A_ROW) * CELL_WIDTH, height, svg, boxes)
     words = f"{title}: {[held[position] for position in sorted(held)]}; cells read: {list(reads.values())}"
     return draw.column([cells, draw.label(title, bold=True)], gap=0).described(words)
@@ -145,6 +149,6 @@ def _refusal(link: str, before: Any, positions: list[int], error: Exception) -> 
     if "not compatible" not in str(error):
         return f"`{link}` is refused for shape {list(before.shape)}."
     return (
-        f"`{link}` is refused. In order, the elements lie in cells {draw.shorten(listed(positions), 60)}, "
+        f"`{link}` is refused. In order, the elements lie in cells {draw.shorten(commas(positions), 60)}, "
         "and no fixed stride for each new dim makes those jumps. `reshape` would copy them instead."
     )

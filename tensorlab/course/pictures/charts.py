@@ -13,6 +13,8 @@ FAR = 1e4  # Browsers draw nothing at all for coordinates that are very far off 
 
 @dataclass(frozen=True)
 class Chart:
+    """A size in pixels, and the ranges of x and y that fill it."""
+
     width: float
     height: float
     xs: tuple[float, float]
@@ -42,9 +44,8 @@ class Chart:
             svg += draw.text(-6, down, f"{y:g}", size=10, anchor="end", muted=True)
         for x in ticks(*self.xs) if xticks is None else xticks:
             svg += draw.text(self.at(x, self.ys[0])[0], self.height + 10, f"{x:g}", size=10, muted=True)
-        svg += draw.element(
-            "svg", marks, width=self.width, height=self.height, overflow="hidden", aria_hidden="true"
-        )
+        size = {"width": self.width, "height": self.height}
+        svg += draw.element("svg", marks, **size, overflow="hidden", aria_hidden="true")
         svg += draw.text(0, -13, title, anchor="start", bold=True)
         svg += draw.text(self.width / 2, self.height + 27, xlabel, size=SMALL, muted=True)
         return draw.place([(LEFT, TOP, Drawing(self.width + 10, self.height + BOTTOM, svg))])

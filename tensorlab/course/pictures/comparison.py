@@ -23,8 +23,9 @@ def comparison_html(
     `differs` marks the cells that are wrong. Without it, cells are compared wherever the shapes agree.
     An `expected` of None is left out, for tasks that have many right answers.
     """
-    given = [picture for name, value in inputs.items() for picture in _pictures(str(name), value)]
-    wanted, got = _parts("expected", expected) if expected is not None else [], _parts("yours", yours)
+    given = [_picture(*part) for name, value in inputs.items() for part in _parts(str(name), value)]
+    wanted = [] if expected is None else _parts("expected", expected)
+    got = _parts("yours", yours)
     if len(wanted) == len(got):
         pairs = [_pair(*a, *b, differs if len(got) == 1 else None) for a, b in zip(wanted, got, strict=True)]
         results = [picture for pair in pairs for picture in pair]
@@ -39,10 +40,6 @@ def _parts(title: str, value: Any) -> list[tuple[str, Any]]:
     if isinstance(value, list | tuple) and any(isinstance(item, np.ndarray) for item in value):
         return [(f"{title}[{i}]", item) for i, item in enumerate(value[:MAX_PARTS])]
     return [(title, value)]
-
-
-def _pictures(title: str, value: Any) -> list[Drawing]:
-    return [_picture(*part) for part in _parts(title, value)]
 
 
 def _picture(title: str, value: Any) -> Drawing:
@@ -83,9 +80,8 @@ def _differences(wanted: np.ndarray, got: np.ndarray) -> np.ndarray:
 
 def _marked(array: np.ndarray, title: str, differs: np.ndarray, look: Look, digits: int) -> Drawing:
     first = tuple(np.argwhere(differs)[0].tolist()) if differs.any() else None
-    picture = grid(
-        read(array, first), title, lambda i: look if differs[i] else PLAIN, facts=True, digits=digits
-    )
+    excerpt = read(array, first)
+    picture = grid(excerpt, title, lambda at: look if differs[at] else PLAIN, facts=True, digits=digits)
     if first is None or look is WANTED:
         return picture
     count = f"{np.count_nonzero(differs)} of {differs.size} wrong"

@@ -3,37 +3,32 @@
 from collections.abc import Sequence
 
 from tensorlab.course.pictures import drawing as draw
-from tensorlab.course.pictures.drawing import GREY, MARK, SMALL, Box, Drawing
-from tensorlab.course.pictures.excerpts import Index
+from tensorlab.course.pictures.drawing import GREY, MARK, SMALL, Anchor, Box, Drawing
 
 
 def table(rows: Sequence[Sequence[Drawing | str]], gap: float = 18, align: float = 0) -> Drawing:
     """Rows under a line of headings. The first column keeps to the left, and the others follow `align`."""
-    cells = [
-        [
-            draw.label(cell, size=draw.FONT_SIZE if r else SMALL, muted=not r)
-            if isinstance(cell, str)
-            else cell
-            for cell in row
-        ]
-        for r, row in enumerate(rows)
-    ]
+    headings, *body = rows
+    cells = [[_as_drawing(cell, size=SMALL, muted=True) for cell in headings]]
+    cells += [[_as_drawing(cell) for cell in row] for row in body]
     widths = [max(cell.width for cell in column) for column in zip(*cells, strict=True)]
     placed, y = [], 0.0
     for r, row in enumerate(cells):
         height, x = max(cell.height for cell in row), 0.0
         for cell, width in zip(row, widths, strict=True):
-            placed.append(
-                (x + (width - cell.width) * (align if x else 0), y + (height - cell.height) / 2, cell)
-            )
+            indent = (width - cell.width) * align if x else 0
+            placed.append((x + indent, y + (height - cell.height) / 2, cell))
             x += width + gap
         y += height + 5
         if r == 0:
-            placed.append(
-                (0, y - 3, Drawing(x - gap, 1, draw.rectangle(Box(0, 0, x - gap, 1), GREY, 0.5, 0)))
-            )
+            rule = draw.rectangle(Box(0, 0, x - gap, 1), GREY, 0.5, radius=0)
+            placed.append((0, y - 3, Drawing(x - gap, 1, rule)))
             y += 3
     return draw.place(placed)
+
+
+def _as_drawing(cell: Drawing | str, size: float = draw.FONT_SIZE, muted: bool = False) -> Drawing:
+    return draw.label(cell, size=size, muted=muted) if isinstance(cell, str) else cell
 
 
 def sign(symbol: str, before: Drawing) -> Drawing:
@@ -42,7 +37,7 @@ def sign(symbol: str, before: Drawing) -> Drawing:
     return draw.row([operator, before], gap=10)
 
 
-def arrow(picture: Drawing, start: tuple[str, Index], end: tuple[str, Index]) -> Drawing:
+def arrow(picture: Drawing, start: Anchor, end: Anchor) -> Drawing:
     """The picture with an arrow from a cell of one grid to a cell of another, to its right or below it.
 
     Inside a grid the arrow keeps to the gaps between cells, so that it strikes out no number.

@@ -21,7 +21,8 @@ DIMENSION_COLOURS = ("#2f86eb", "#ec7211", "#12a594", "#a463f2", "#e5509f")
 PAGE_WIDTH = 610  # What JupyterLab leaves for an output in a window 800 px wide.
 FONT_SIZE = 13
 SMALL = 11
-MUTED = 0.72
+MUTED = 0.72  # An opacity.
+LETTER_WIDTH = 0.61  # As a share of the font's size.
 
 Point = tuple[float, float]
 Anchor = tuple[str, tuple[int, ...]]  # A cell that an arrow can point at: its grid's title, and its index.
@@ -39,6 +40,8 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True)
 class Drawing:
+    """SVG with its top left corner at (0, 0). The description is for those who cannot see it."""
+
     width: float
     height: float
     svg: str = ""
@@ -57,12 +60,10 @@ def dimension_colour(dim: int) -> str:
 
 
 def text_width(words: str, size: float = FONT_SIZE) -> int:
-    columns = (
-        len(words)
-        if words.isascii()
-        else sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in words)
-    )
-    return math.ceil(columns * size * 0.61)
+    columns = len(words)
+    if not words.isascii():  # A Chinese letter, or an emoji, takes two.
+        columns += sum(unicodedata.east_asian_width(letter) in "WF" for letter in words)
+    return math.ceil(columns * size * LETTER_WIDTH)
 
 
 def shorten(words: str, limit: int) -> str:
@@ -80,6 +81,7 @@ def element(tag: str, content: str = "", /, **attributes: object) -> str:
 
 
 def _attribute(value: object) -> str:
+    # Adding 0 turns -0.0 into 0.0.
     return f"{round(value, 2) + 0:g}" if isinstance(value, float) else escape(str(value))
 
 
@@ -113,17 +115,20 @@ def rectangle(box: Box, fill: str, opacity: float, radius: float = 4, **attribut
 
 
 def line(points: Iterable[Point], colour: str, width: float = 1, **attributes: object) -> str:
-    path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+    path = _points(points)
     return element("polyline", points=path, fill="none", stroke=colour, stroke_width=width, **attributes)
 
 
 def arrowhead(tip: Point, towards: Point, colour: str, size: float = 8) -> str:
     """A head at `tip`, pointing in the direction `towards`."""
     angle = math.atan2(towards[1], towards[0])
-    corners = [
-        (tip[0] - size * math.cos(angle + t), tip[1] - size * math.sin(angle + t)) for t in (-0.45, 0.45)
-    ]
-    return element("polygon", points=" ".join(f"{x:.1f},{y:.1f}" for x, y in [tip, *corners]), fill=colour)
+    sides = (angle - 0.45, angle + 0.45)
+    corners = [(tip[0] - size * math.cos(side), tip[1] - size * math.sin(side)) for side in sides]
+    return element("polygon", points=_points([tip, *corners]), fill=colour)
+
+
+def _points(points: Iterable[Point]) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
 
 
 def curve(points: Sequence[Point], colour: str, width: float = 1.5, **attributes: object) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -54,8 +55,10 @@ def facts(tensor: Any) -> str:
     if isinstance(tensor, np.ndarray):
         return tensor.dtype.name
     words = [short_name(tensor.dtype), str(tensor.device)]
-    words += [short_name(tensor.layout)] if is_sparse(tensor) else []
-    words += ["requires_grad"] if tensor.requires_grad else []
+    if is_sparse(tensor):
+        words.append(short_name(tensor.layout))
+    if tensor.requires_grad:
+        words.append("requires_grad")
     return " · ".join(words)
 
 
@@ -121,8 +124,6 @@ def as_text(excerpt: Excerpt, digits: int = DIGITS, prefix: Index = ()) -> str:
 def with_gaps(excerpt: Excerpt, dim: int) -> list[int | None]:
     """The kept positions along a dim, with None wherever some are left out."""
     positions: list[int | None] = []
-    for position, following in zip(
-        excerpt.kept[dim], [*excerpt.kept[dim][1:], excerpt.shape[dim]], strict=True
-    ):
+    for position, following in pairwise([*excerpt.kept[dim], excerpt.shape[dim]]):
         positions += [position] if following == position + 1 else [position, None]
     return positions

@@ -13,8 +13,10 @@ from tensorlab.course.pictures.excerpts import is_sparse, number
 from tensorlab.course.pictures.networks import Edge, card, network
 
 MAX_NODES = 40
+ARROWS = "Arrows follow the forward pass."
 LEAF, OPERATION = RIGHT, "#6f7ff2"
-Named = Sequence[tuple[str, Any]]
+Node = Any  # A `grad_fn` of either library.
+NamedTensors = Sequence[tuple[str, Any]]
 
 
 def show_graph(output: Any, /, **named: Any) -> None:
@@ -35,11 +37,13 @@ def show_graph(output: Any, /, **named: Any) -> None:
     held = tensors_by_node(nodes, tensors)
     gradients, note = _gradients(output, [tensor for members in held.values() for _, tensor in members])
 
-    def facts(tensor: Any) -> list[str]:
-        lines = [f"gradient {brief(gradients[id(tensor)])}"] if id(tensor) in gradients else []
-        return lines + ([f".grad {brief(tensor.grad)}"] if tensor.is_leaf or tensor.retains_grad else [])
-
-    texts = {node: node_text(node, held.get(node, []), facts) for node in shown}
+    texts = {node: node_text(node, held.get(node, [])) for node in shown}
+    for node in shown:
+        for _, tensor in held.get(node, []):
+            if id(tensor) in gradients:
+                texts[node].append(f"gradient {brief(gradients[id(tensor)])}")
+            if tensor.is_leaf or tensor.retains_grad:
+                texts[node].append(f".grad {brief(tensor.grad)}")
     drawings = [graph_picture(texts)] if shown else []
     inside = {id(tensor) for node in shown for _, tensor in held.get(node, [])}
     for name, tensor in tensors:
@@ -53,19 +57,19 @@ def show_graph(output: Any, /, **named: Any) -> None:
     page.publish(page.still(drawings) + page.paragraph(note), words)
 
 
-def is_leaf(node: Any) -> bool:
+def is_leaf(node: Node) -> bool:
     return node.name().endswith("AccumulateGrad")
 
 
-def sources(node: Any) -> list[Any]:
+def sources(node: Node) -> list[Node]:
     return [source for source, _ in node.next_functions if source is not None]
 
 
-def nodes_behind(output: Any) -> list[Any]:
+def nodes_behind(output: Any) -> list[Node]:
     """Every node of the graph, each before all those that it uses."""
     if output.grad_fn is None:
         return []
-    users: Counter[Any] = Counter()
+    users: Counter[Node] = Counter()
     waiting = [output.grad_fn]
     while waiting:
         for source in sources(waiting.pop()):
@@ -82,10 +86,10 @@ def nodes_behind(output: Any) -> list[Any]:
     return ordered
 
 
-def tensors_by_node(nodes: Sequence[Any], tensors: Named) -> dict[Any, list[tuple[str, Any]]]:
+def tensors_by_node(nodes: Sequence[Node], tensors: NamedTensors) -> dict[Node, list[tuple[str, Any]]]:
     leaves = {id(node.variable): node for node in nodes if is_leaf(node)}
     known = set(nodes)
-    held: dict[Any, list[tuple[str, Any]]] = {}
+    held: dict[Node, list[tuple[str, Any]]] = {}
     for name, tensor in tensors:
         if (node := leaves.get(id(tensor), tensor.grad_fn)) in known:
             held.setdefault(node, []).append((name, tensor))
@@ -108,30 +112,23 @@ def _title(name: str, tensor: Any) -> str:
     return f"{draw.shorten(name, 24)} = {brief(tensor)}".replace(" = of shape", " of shape")
 
 
-def node_text(node: Any, tensors: Named, facts: Any) -> list[str]:
-    """The lines on a node's card: its tensors and their values, what made them, and `facts(tensor)`."""
+def node_text(node: Node, tensors: NamedTensors) -> list[str]:
+    """The first lines on a node's card: its tensors and their values, and what made them."""
     titles = [_title(name, tensor) for name, tensor in tensors]
-    kind = [] if is_leaf(node) else [node.name()]
-    return [*titles, *kind, *(line for _, tensor in tensors for line in facts(tensor))]
+    return titles if is_leaf(node) else [*titles, node.name()]
 
 
 def graph_picture(
-    texts: Mapping[Any, list[str]],
-    active: Any = None,
+    texts: Mapping[Node, list[str]],
+    active: Node = None,
     flows: Sequence[str] = (),
-    widths: Mapping[Any, float] = {},
+    widths: Mapping[Node, float] | None = None,
 ) -> Drawing:
     """The nodes, with their lines. `flows` label the edges of the active node."""
-    cards = {
-        node: card(
-            title,
-            lines,
-            LEAF if is_leaf(node) else OPERATION,
-            active=node is active,
-            width=widths.get(node, 0),
-        )
-        for node, (title, *lines) in texts.items()
-    }
+    cards = {}
+    for node, (title, *lines) in texts.items():
+        colour = LEAF if is_leaf(node) else OPERATION
+        cards[node] = card(title, lines, colour, active=node is active, width=widths[node] if widths else 0)
     edges = [
         Edge(node, source, flows[position] if node is active and flows else "")
         for node in texts
@@ -142,9 +139,8 @@ def graph_picture(
     words = []
     for node, count in numbers.items():
         used = ", ".join(f"({numbers[source]})" for source in sources(node) if source in numbers)
-        words.append(
-            f"({count}) {'; '.join(filter(str.strip, texts[node]))}{'; from ' + used if used else ''}"
-        )
+        lines = [*texts[node], f"from {used}"] if used else texts[node]
+        words.append(f"({count}) {'; '.join(lines)}")
     return network(cards, edges).described("\n".join(words))
 
 
@@ -153,7 +149,7 @@ def _gradients(output: Any, tensors: list[Any]) -> tuple[dict[int, Any], str]:
         reason = "is a leaf" if output.requires_grad else "does not require grad"
         return {}, f"There is no graph: this tensor {reason}, so it has no `grad_fn`."
     if output.numel() != 1:
-        return {}, "Arrows follow the forward pass. Gradients are shown when the result is a single number."
+        return {}, f"{ARROWS} Gradients are shown when the result is a single number."
     torch = library_of(output)
     tensors = list({id(tensor): tensor for tensor in tensors if tensor.requires_grad}.values())
     # Any backward pass adds to the .grad of tensors that retain it, and the graph does not list those.
@@ -165,13 +161,10 @@ def _gradients(output: Any, tensors: list[Any]) -> tuple[dict[int, Any], str]:
         found = torch.autograd.grad(output, tensors, retain_graph=True, allow_unused=True)
     except RuntimeError as error:
         if "second time" in str(error):
-            return (
-                {},
-                "Arrows follow the forward pass. `backward()` has run, and freed what the graph had saved.",
-            )
+            return {}, f"{ARROWS} `backward()` has run, and freed what the graph had saved."
         return {}, f"`backward()` would fail: {str(error).splitlines()[0].partition(':')[0]}."
     finally:
         for tensor, grad in zip(retaining, before, strict=True):
             tensor.grad = grad
-    note = "Arrows follow the forward pass. Each gradient is what `backward()` would send back along them."
+    note = f"{ARROWS} Each gradient is what `backward()` would send back along them."
     return {id(tensor): grad for tensor, grad in zip(tensors, found, strict=True)}, note

@@ -164,7 +164,7 @@ class _Cells:
                 if row is None or column is None:
                     svg.append(draw.text(*box.point(), "⋮" if row is None else "…", muted=True))
                     continue
-                index = (*prefix, *(row, column)[2 - min(rank, 2) :])
+                index = (*prefix, row, column) if rank > 1 else (column,)[:rank]  # A scalar's is ().
                 svg.append(cell(box, self.words[index], self.looks(index)))
                 anchors[self.title, index] = box
         right, bottom = area.point(1, 1)

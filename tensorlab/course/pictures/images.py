@@ -25,8 +25,9 @@ def image_layout(shape: Sequence[int], insist: bool = False) -> str | None:
     for layout in ("CHW", "HWC", "NCHW", "NHWC", "HW", "NHW"):
         if len(layout) == len(shape):
             size = dict(zip(layout, shape, strict=True))
-            least = 1 if insist else 8 if "C" in layout else 24
-            if size.get("C", 1) in (1, 3) and min(size["H"], size["W"]) >= least:
+            # With no channels to go by, it takes a larger table to look like an image.
+            least = 8 if "C" in layout else 24
+            if size.get("C", 1) in (1, 3) and (insist or min(size["H"], size["W"]) >= least):
                 return layout
     return None
 
@@ -41,7 +42,7 @@ def images(tensor: Any, title: str, layout: str, names: Sequence[str] | None = N
     pixels, scale_note = _to_bytes(batch, is_float="float" in str(tensor.dtype))
 
     longest = max(size["H"], size["W"])
-    room = 256 if count == 1 else 128 if count <= 4 or longest > 64 else 64
+    room = _tile_side(count, longest)
     zoom = max(room // longest, 1) if longest <= 256 else room / longest
     box = Box(0, 0, max(size["W"] * zoom, 4), max(size["H"] * zoom, 4))
     tiles = [_tile(image, box, layout) for image in pixels]
@@ -51,14 +52,24 @@ def images(tensor: Any, title: str, layout: str, names: Sequence[str] | None = N
 
     meanings = {"N": "image", "C": "channel", "H": "height", "W": "width"}
     notes = [" × ".join(map(str, names or [meanings[letter] for letter in layout])), scale_note]
-    notes += [f"the first {count} of {size['N']} images"] if count < size.get("N", 1) else []
-    notes += [f"one pixel in {step} each way"] if step > 1 else []
-    notes += ["images=False shows the numbers"] if "C" not in layout and image_layout(tensor.shape) else []
+    if count < size.get("N", 1):
+        notes.append(f"the first {count} of {size['N']} images")
+    if step > 1:
+        notes.append(f"one pixel in {step} each way")
+    if "C" not in layout and image_layout(tensor.shape):
+        notes.append("images=False shows the numbers")
     notes = [note for note in notes if note]
     captions = [draw.label(note, size=SMALL, muted=True) for note in notes]
     parts = [heading(title, tensor.shape, facts(tensor)), draw.flow(tiles, gap=7), draw.column(captions, 0)]
     about = f"{title} {list(tensor.shape)} {facts(tensor)}, drawn in pixels: {'; '.join(notes)}"
     return draw.column(parts).described(about.strip())
+
+
+def _tile_side(count: int, longest: int) -> int:
+    """How many screen pixels each of `count` images may take along its longest side."""
+    if count == 1:
+        return 256
+    return 128 if count <= 4 or longest > 64 else 64
 
 
 def _as_batch(tensor: Any, layout: str) -> np.ndarray:
@@ -94,9 +105,8 @@ def _tile(pixels: np.ndarray, box: Box, layout: str) -> Drawing:
     Image.fromarray(pixels.squeeze(-1) if pixels.shape[-1] == 1 else pixels).quantize().save(file, "GIF")
     address = "data:image/gif;base64," + base64.b64encode(file.getvalue()).decode()
     box = box._replace(x=5, y=5)
-    svg = draw.element(
-        "image", href=address, **box._asdict(), preserveAspectRatio="none", style="image-rendering:pixelated"
-    )
+    sharp = "image-rendering:pixelated"
+    svg = draw.element("image", href=address, **box._asdict(), preserveAspectRatio="none", style=sharp)
     svg += draw.rectangle(box, "none", 0, radius=0, stroke=GREY, stroke_width=0.5)
     svg += draw.rectangle(Box(5, 0, box.width, 3), draw.dimension_colour(layout.index("W")), 1, 1.5)
     svg += draw.rectangle(Box(0, 5, 3, box.height), draw.dimension_colour(layout.index("H")), 1, 1.5)

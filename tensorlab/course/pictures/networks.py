@@ -1,5 +1,6 @@
 """Lay out a directed graph in layers, with the root at the bottom, and draw its cards and edges."""
 
+import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -82,9 +83,12 @@ def _positions(
         # Each node wants to sit above the middle of those that use it. Ties keep the order of the operands.
         members = list(dict.fromkeys([source for _, source in links] + list(pictures)))
         members = [node for node in members if depth[node] == level]
-        wanted = {n: fmean([boxes[u].point()[0] for u, s in links if s == n] or [0]) for n in members}
+        wanted = {}
+        for node in members:
+            middles = [boxes[user].point()[0] for user, source in links if source == node]
+            wanted[node] = fmean(middles or [0])
         members.sort(key=wanted.__getitem__)
-        lefts, free = {}, -1e9
+        lefts, free = {}, -math.inf
         for node in members:
             lefts[node] = max(wanted[node] - pictures[node].width / 2, free)
             free = lefts[node] + pictures[node].width + GAP
@@ -92,9 +96,8 @@ def _positions(
         tallest = max(pictures[node].height for node in members)
         for node in members:
             height = pictures[node].height or tallest
-            boxes[node] = Box(
-                lefts[node] - drift, bottom - (tallest + height) / 2, pictures[node].width, height
-            )
+            top = bottom - (tallest + height) / 2
+            boxes[node] = Box(lefts[node] - drift, top, pictures[node].width, height)
         bottom -= tallest + LAYER_GAP
     left, top = min(box.x for box in boxes.values()), min(box.y for box in boxes.values())
     return {node: box._replace(x=round(box.x - left), y=round(box.y - top)) for node, box in boxes.items()}

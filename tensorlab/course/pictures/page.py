@@ -89,6 +89,11 @@ def callout(heading: str, body: str, colour: str) -> str:
     return f'<div style="{style};border-radius:4px;line-height:1.5"><b>{prose(heading)}</b>{body}</div>'
 
 
+def folded(summary: str, body: str) -> str:
+    """A body (HTML) that stays hidden until its summary (text) is clicked."""
+    return f"<details><summary>{escape(summary)}</summary>{body}</details>"
+
+
 def publish(html: str, words: str, widget: Any = None, metadata: dict[str, Any] | None = None) -> None:
     """Show one output in up to three forms. The viewer takes the richest that it can run."""
     from IPython import get_ipython  # Not at the top: the grader draws pictures too, with no notebook.

@@ -196,7 +196,7 @@ def test_a_histogram_accounts_for_every_draw_and_keeps_the_learners_seed(shown, 
 
 @pytest.mark.parametrize("shapes", [("3", "3"), ("2,3", "3"), ("3", "2,3,4"), ("2,1,2,3", "3,3,2")])
 def test_the_marked_row_and_column_make_the_marked_cell(shapes):
-    for cell in range(matmul.scene(torch, *shapes, 0).stops["cell"]):
+    for cell in range(matmul.scene(torch, *shapes, 0).slider_lengths["cell"]):
         scene = matmul.scene(torch, *shapes, cell)
         _, terms, total = scene.note.split("`")[1].split(" = ")
         assert eval(terms.replace("×", "*")) == int(total)
@@ -206,7 +206,7 @@ def test_the_marked_row_and_column_make_the_marked_cell(shapes):
 @pytest.mark.parametrize("keepdim", [False, True])
 @pytest.mark.parametrize("dim", ["None", "0", "-2", "0, 2"])
 def test_the_marked_cells_add_up_to_the_marked_result(dim, keepdim):
-    for cell in range(reductions.scene(torch, "sum", dim, keepdim, "2,3,4", 0).stops["cell"]):
+    for cell in range(reductions.scene(torch, "sum", dim, keepdim, "2,3,4", 0).slider_lengths["cell"]):
         scene = reductions.scene(torch, "sum", dim, keepdim, "2,3,4", cell)
         values, total = re.search(r"sum\((.*)\) = ([\d.]+)`", scene.note).groups()
         assert sum(map(int, values.split(","))) == float(total)
@@ -225,7 +225,7 @@ def test_the_path_of_gather_ends_at_the_cell_that_was_read(dim):
     "code", ["y = (w * x).tanh().sum() + w * w", "y = (2 / x - w).mean()", "y = x @ x * w", "(w - x[0]) ** 2"]
 )
 def test_what_flows_into_a_leaf_is_what_backward_stores_there(code):
-    count = backward.scene(torch, code, "w=2, x=[0.5, 1]", 0, False).stops["step"]
+    count = backward.scene(torch, code, "w=2, x=[0.5, 1]", 0, False).slider_lengths["step"]
     words = backward.scene(torch, code, "w=2, x=[0.5, 1]", count // 2, False).words()
     pairs = re.findall(r"gradient ([^;]*); \.grad (.*)", words)
     assert len(pairs) == 2
