@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import chdir, redirect_stdout
 from io import StringIO
 
@@ -25,7 +26,7 @@ start = time.perf_counter(); check({name}); print(time.perf_counter() - start)
 """
 
 
-def milliseconds(name, source, status):
+def milliseconds(name: str, source: str, status: str) -> float:
     answer = run(HEADER + source, f"<{status} {name}>")[name]
     with redirect_stdout(StringIO()) as shown:  # The picture is drawn even where only the words are shown.
         start = time.perf_counter()
@@ -35,17 +36,15 @@ def milliseconds(name, source, status):
     return 1000 * elapsed
 
 
-def main():
+def main() -> None:
     os.environ["TENSORLAB_PROGRESS"] = "on"
-    rows = {}
+    rows: dict[str, list[tuple[float, str]]] = defaultdict(list)
     for exercise in EXERCISES:
         right, wrong = answers_to(CATALOG.chapter(exercise.chapter), exercise.name)
         for label, answer in {"passing": right[0], "failing, drawn": wrong[0]}.items():
             checker_for.cache_clear()
             for turn in ("first", "again"):  # The first makes the cases and the expected values.
-                rows.setdefault(f"{label}, {turn}", []).append(
-                    (milliseconds(exercise.name, *answer), exercise.name)
-                )
+                rows[f"{label}, {turn}"].append((milliseconds(exercise.name, *answer), exercise.name))
     print(f"{len(EXERCISES)} exercises\n{'check':24}{'median':>10}{'slowest':>10}")
     for label, times in rows.items():
         slowest, name = max(times)

@@ -5,7 +5,6 @@ Each library has a process of its own, and they take turns. A figure is the medi
 
 import importlib
 import os
-import statistics
 import subprocess
 import sys
 import time
@@ -15,7 +14,7 @@ from multiprocessing import get_context
 from typing import Any
 
 from benchmarks import workloads
-from benchmarks.workloads import action, report
+from benchmarks.workloads import action, medians, report
 
 LIBRARIES = ("tensorlab", "torch")
 ROWS = workloads.SHARED | {"tanh": "x.tanh()", "erf": "x.erf()"}
@@ -23,6 +22,7 @@ SHAPE, WIDTHS, BATCH = (2048, 2048), [784, 256, 10], 128
 ROUNDS, THREADS = 7, 2
 REST = 0.15  # Both libraries' threads spin for a while after their work. Let them settle.
 IMPORT = "import time; start = time.perf_counter(); import {0}; print(time.perf_counter() - start)"
+MAXRSS_IN_MIB = 2**-20 if sys.platform == "darwin" else 2**-10
 PEAK = """
 import resource, {0} as torch
 from benchmarks import cpu, workloads
@@ -57,8 +57,7 @@ def in_new_processes(script: str) -> list[float]:
     def once(library: str) -> float:
         return float(subprocess.check_output([sys.executable, "-c", script.format(library)]))
 
-    rounds = [[once(library) for library in LIBRARIES] for _ in range(ROUNDS)]
-    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+    return medians([[once(library) for library in LIBRARIES] for _ in range(ROUNDS)])
 
 
 def main(chosen: list[str]) -> None:
@@ -73,7 +72,7 @@ def main(chosen: list[str]) -> None:
             [workers[each].submit(measure, each, kind, code).result() for each in LIBRARIES]
             for _ in range(ROUNDS)
         ]
-        ours, theirs = (statistics.median(column) for column in zip(*rounds, strict=True))
+        ours, theirs = medians(rounds)
         return [report(name, ours, theirs, unit, scale)]
 
     workloads.heading()
@@ -86,13 +85,7 @@ def main(chosen: list[str]) -> None:
     row("training step", "training", "step()")
     if not chosen or "memory" in chosen:
         ours, theirs = in_new_processes(PEAK)
-        report(
-            "its peak memory above the import",
-            ours,
-            theirs,
-            "MiB",
-            2**-20 if sys.platform == "darwin" else 2**-10,
-        )
+        report("its peak memory above the import", ours, theirs, "MiB", MAXRSS_IN_MIB)
     if not chosen or "import" in chosen:
         ours, theirs = in_new_processes(IMPORT)
         report("import", ours, theirs)

@@ -3,9 +3,8 @@
 Both run in one process, warmed up and synchronised.
 """
 
-import statistics
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import tensorlab
@@ -33,7 +32,7 @@ SQUARE_ONLY = ("matmul", "sum dims (0,2,3)")
 WIDTHS, BATCH, ROUNDS = [784, 4096, 4096, 10], 4096, 3
 
 
-def medians(libraries: list[Any], runs: list[Callable[[], object]], budget: float) -> list[float]:
+def timed(libraries: list[Any], runs: Sequence[Callable[[], object]], budget: float) -> list[float]:
     for run in runs:
         run()  # Compiles the kernels.
     pairs = list(zip(libraries, runs, strict=True))
@@ -41,7 +40,7 @@ def medians(libraries: list[Any], runs: list[Callable[[], object]], budget: floa
         [workloads.seconds_each(run, each.cuda.synchronize, budget) for each, run in pairs]
         for _ in range(ROUNDS)
     ]
-    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+    return workloads.medians(rounds)
 
 
 def peak_bytes(library: Any, step: Callable[[], None]) -> int:
@@ -56,11 +55,11 @@ def compare(libraries: list[Any], shrink: int = 1, budget: float = 0.03) -> None
     def rows(label: str, codes: dict[str, str], shape: tuple[int, int], **options: Any) -> list[float]:
         shape = (min(shape[0], SIDE**2 // shrink**3), min(shape[1], SIDE**2 // shrink**3))
         names = [workloads.operands(each, shape, "cuda", **options) for each in libraries]
-        timed = {
-            name: medians(libraries, [action(code, each) for each in names], budget)
-            for name, code in codes.items()
-        }
-        return [report(name + label, ours, theirs) for name, (ours, theirs) in timed.items()]
+        ratios = []
+        for name, code in codes.items():
+            ours, theirs = timed(libraries, [action(code, each) for each in names], budget)
+            ratios.append(report(name + label, ours, theirs))
+        return ratios
 
     workloads.heading()
     workloads.summary("Square float32", rows("", ROWS, (SIDE, SIDE)))
@@ -70,11 +69,11 @@ def compare(libraries: list[Any], shrink: int = 1, budget: float = 0.03) -> None
         [ratio for label, options in VARIANTS.items() for ratio in rows(f", {label}", general, **options)],
     )
     tiny = [action(workloads.TINY["add"], workloads.tiny_operands(each, "cuda", False)) for each in libraries]
-    ours, theirs = medians(libraries, tiny, budget)
+    ours, theirs = timed(libraries, tiny, budget)
     report("tiny add", ours, theirs, "µs", 1e6)
     widths = [max(width // shrink, 2) for width in WIDTHS]
     steps = [workloads.training_step(each, widths, BATCH // shrink, "cuda") for each in libraries]
-    ours, theirs = medians(libraries, list(steps), budget)
+    ours, theirs = timed(libraries, steps, budget)
     report("training step", ours, theirs)
     ours, theirs = map(peak_bytes, libraries, steps)
     report("its peak memory", ours, theirs, "MiB", 2**-20)

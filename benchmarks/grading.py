@@ -14,18 +14,23 @@ import csv
 import json
 import os
 import pickle
+import shlex
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import suppress
+from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import nbformat
 import psutil
 
 from tensorlab.course.answers.files import Walker
 from tensorlab.course.answers.finding import Code
+from tensorlab.course.catalog import Chapter
 from tensorlab.course.checking.checker import checker_for
 from tensorlab.course.isolation.sandbox import PACKAGE, make_sandbox
 from tests.course import generated_class
@@ -44,37 +49,44 @@ def passes(answer):
     checker.adopt(prepared[answer.__name__])
     return checker.undiagnosed(observe(answer, checker.task)).status == "passed"
 """
+Scores = dict[str, int]
 
 
-def measured(commands, **options):
-    """Run commands side by side. Returns the seconds, and the most megabytes in use at once."""
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float  # The most in use at once.
+
+
+def measured(command: list[str], folders: list[Path], **options: Any) -> Cost:
+    """Run a command in each of the folders, side by side."""
     start, peak = time.perf_counter(), 0
-    processes = [
-        psutil.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, **options) for command, cwd in commands
-    ]
+    processes = [psutil.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, **options) for cwd in folders]
     while running := [process for process in processes if process.poll() is None]:
         with suppress(psutil.Error):
-            family = [
-                member for process in running for member in (process, *process.children(recursive=True))
-            ]
-            peak = max(peak, sum(member.memory_info().rss for member in family))
+            children = [child for process in running for child in process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in running + children))
         with suppress(psutil.TimeoutExpired):
-            assert running[0].wait(0.5) == 0
-    return time.perf_counter() - start, peak / 1e6
+            running[0].wait(0.5)
+    if any(process.returncode for process in processes):
+        sys.exit(f"{shlex.join(command)} failed.")
+    return Cost(time.perf_counter() - start, peak / 1e6)
 
 
-def with_tensorlab(folder):
-    seconds, megabytes = measured(
-        [([sys.executable, "-m", "tensorlab", "grade", folder / "class", "-o", folder / "out"], None)]
-    )
-    with open(folder / "out" / "grades.csv", encoding="utf-8-sig", newline="") as table:
-        return seconds, megabytes, {row["student"]: int(row["passed"]) for row in csv.DictReader(table)}
+def rows_of(table: Path) -> list[dict[str, str]]:
+    with table.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
 
 
-def nbgrader_notebook(setup, answers):
-    def cell(source, name, **roles):
+def with_tensorlab(folder: Path) -> tuple[Cost, Scores]:
+    cost = measured([sys.executable, "-m", "tensorlab", "grade", "class", "-o", "out"], [folder])
+    return cost, {row["student"]: int(row["passed"]) for row in rows_of(folder / "out" / "grades.csv")}
+
+
+def nbgrader_notebook(setup: str, answers: dict[str, str]) -> str:
+    def cell(source: str, name: str, **roles: int) -> nbformat.NotebookNode:
         marks = {"grade": False, "solution": False, "locked": False, "task": False, "schema_version": 3}
-        return nbformat.v4.new_code_cell(source, metadata={"nbgrader": marks | {"grade_id": name} | roles})
+        return nbformat.v4.new_code_cell(source, metadata={"nbgrader": {**marks, "grade_id": name, **roles}})
 
     cells = [cell(setup, "setup", locked=True)]
     for name, source in answers.items():
@@ -86,44 +98,44 @@ def nbgrader_notebook(setup, answers):
     return nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}))
 
 
-def with_nbgrader(folder, chapter, program):
+def nbgrader_courses(folder: Path, chapter: Chapter) -> list[Path]:
+    """Deal the class out among one nbgrader course for each core."""
     prepared = {name: checker_for(exercise).prepared() for name, exercise in chapter.exercises.items()}
-    setup = NBGRADER_SETUP.format(
-        header=generated_class.HEADER, prepared=str(save(folder / "prepared", pickle.dumps(prepared)))
-    )
-    kernel = {
-        "argv": [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"],
-        "display_name": "Python",
-    }
-    save(folder / "kernels" / "benchmark" / "kernel.json", json.dumps(kernel | {"language": "python"}))
-    search_path = os.pathsep.join([os.path.dirname(program), os.environ["PATH"]])  # For its own alembic.
-    options = {
-        "env": os.environ | {"JUPYTER_PATH": str(folder), "PATH": search_path},
-        "stderr": subprocess.DEVNULL,
-    }
-    courses = [folder / f"course{core}" for core in range(os.cpu_count())]
+    file = save(folder / "prepared", pickle.dumps(prepared))
+    setup = NBGRADER_SETUP.format(header=generated_class.HEADER, prepared=str(file))
+    courses = [folder / f"course{core}" for core in range(os.cpu_count() or 1)]
     blank = dict.fromkeys(chapter.exercises, "### BEGIN SOLUTION\n### END SOLUTION")
     for course in courses:
         save(course / "source" / "work" / "chapter.ipynb", nbgrader_notebook(setup, blank))
         save(course / "nbgrader_config.py", 'c.CourseDirectory.course_id = "benchmark"')
-        subprocess.run([program, "generate_assignment", "work"], cwd=course, check=True, **options)
-    for number, learner in enumerate(sorted((folder / "class").iterdir())):
+    for learner, course in zip(sorted((folder / "class").iterdir()), cycle(courses)):
         code = Code(next(Walker().walk(learner)).cells)
-        answers = {name: code.answer(name, chapter.stubs[name]).definition.text for name in chapter.exercises}
-        home = courses[number % len(courses)] / "submitted" / learner.name.replace(" ", "_")
+        found = {name: code.answer(name, chapter.stubs[name]) for name in chapter.exercises}
+        answers = {name: answer.definition.text for name, answer in found.items() if answer}
+        home = course / "submitted" / learner.name.replace(" ", "_")
         save(home / "work" / "chapter.ipynb", nbgrader_notebook(setup, answers))
-    seconds, megabytes = measured([([program, "autograde", "work"], course) for course in courses], **options)
-    scores = {}
-    for course in courses:
-        subprocess.run([program, "export"], cwd=course, check=True, **options)
-        with open(course / "grades.csv", encoding="utf-8", newline="") as table:
-            scores |= {
-                row["student_id"].replace("_", " "): int(float(row["score"])) for row in csv.DictReader(table)
-            }
-    return seconds, megabytes, scores
+    return courses
 
 
-def main():
+def with_nbgrader(folder: Path, chapter: Chapter, program: str) -> tuple[Cost, Scores]:
+    launch = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    kernel = {"argv": launch, "display_name": "Python", "language": "python"}
+    save(folder / "kernels" / "benchmark" / "kernel.json", json.dumps(kernel))
+    search_path = os.pathsep.join([os.path.dirname(program), os.environ["PATH"]])  # For its own alembic.
+    variables = os.environ | {"JUPYTER_PATH": str(folder), "PATH": search_path}
+    courses = nbgrader_courses(folder, chapter)
+
+    def nbgrader(*arguments: str) -> Cost:
+        return measured([program, *arguments], courses, env=variables, stderr=subprocess.DEVNULL)
+
+    nbgrader("generate_assignment", "work")
+    cost = nbgrader("autograde", "work")
+    nbgrader("export")
+    rows = [row for course in courses for row in rows_of(course / "grades.csv")]
+    return cost, {row["student_id"].replace("_", " "): int(float(row["score"])) for row in rows}
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--learners", type=int, nargs="+", default=[100])
     parser.add_argument("--chapters", nargs="*", default=[])
@@ -142,11 +154,10 @@ def main():
             rows = generated_class.generate(Path(folder, "class"), size, chapters, messy=False)
             expected = {name: list(row.statuses.values()).count("passed") for name, row in rows.items()}
             for name, grader in graders.items():
-                seconds, megabytes, scores = grader(Path(folder))
+                cost, scores = grader(Path(folder))
                 assert scores == expected, f"{name} gave other grades"
-                print(
-                    f"{name:10}{size:5} learners {seconds:7.1f} s {megabytes:6.0f} MB at the peak", flush=True
-                )
+                figures = f"{cost.seconds:7.1f} s {cost.megabytes:6.0f} MB at the peak"
+                print(f"{name:10}{size:5} learners {figures}", flush=True)
 
 
 if __name__ == "__main__":

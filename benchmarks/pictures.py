@@ -17,6 +17,7 @@ from tensorlab.course import explore, show
 from tensorlab.course.pictures import page
 
 REPEATS = 20
+LARGE_SHAPES = [(10**8,), (10**4, 10**4), (100, 100, 100, 100), (40, 40, 25, 50, 50), (100, 1, 1000, 1000)]
 # For each explorer: the arguments of a picture as large as it allows, a control, and two values for that.
 CASES: dict[str, tuple[dict[str, Any], str, Sequence[Any]]] = {
     "dtypes": ({}, "value", ["1.5", "300"]),
@@ -56,13 +57,7 @@ def main() -> None:
             changes = [partial(setattr, control, "value", values[n % 2]) for n in range(REPEATS)]
             print(f"|Redraw `explore.{name}`|{milliseconds(changes)}|")
         x = torch.rand(10**8)
-        for shape in [
-            (10**8,),
-            (10**4, 10**4),
-            (100, 100, 100, 100),
-            (40, 40, 25, 50, 50),
-            (100, 1, 1000, 1000),
-        ]:
+        for shape in LARGE_SHAPES:
             print(f"|`show` of {list(shape)}|{milliseconds([partial(show, x.view(shape))] * REPEATS)}|")
 
 

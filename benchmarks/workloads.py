@@ -3,7 +3,7 @@
 import math
 import statistics
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
@@ -36,10 +36,12 @@ def operands(
     torch: Any, shape: tuple[int, int], device: str, dtype: str = "float32", turned: bool = False
 ) -> dict[str, Any]:
     torch.manual_seed(0)
-    x, y = (
-        torch.randn(shape[::-1] if turned else shape, device=device).to(getattr(torch, dtype)) for _ in "xy"
-    )
-    x, y = (x.t(), y.t()) if turned else (x, y)
+
+    def drawn() -> Any:
+        values = torch.randn(shape[::-1] if turned else shape, device=device).to(getattr(torch, dtype))
+        return values.t() if turned else values
+
+    x, y = drawn(), drawn()
     index = torch.randint(shape[1], shape, device=device)
     return {"torch": torch, "x": x, "y": y, "bias": y[0].clone(), "mask": x > 0, "index": index}
 
@@ -52,10 +54,8 @@ def training_step(torch: Any, widths: list[int], batch: int, device: str) -> Cal
     torch.manual_seed(0)
     layers = [each for pair in pairwise(widths) for each in (torch.nn.Linear(*pair), torch.nn.ReLU())]
     model = torch.nn.Sequential(*layers[:-1]).to(device)
-    inputs, labels = (
-        torch.randn(batch, widths[0], device=device),
-        torch.randint(widths[-1], (batch,), device=device),
-    )
+    inputs = torch.randn(batch, widths[0], device=device)
+    labels = torch.randint(widths[-1], (batch,), device=device)
     optimizer = torch.optim.SGD(model.parameters(), lr=0.01)
 
     def step() -> None:
@@ -86,6 +86,11 @@ def seconds_each(
         count = max(2 * count, math.ceil(count * budget / max(taken, 1e-6) / 2))
 
 
+def medians(rounds: list[list[float]]) -> list[float]:
+    """Each library's median, from rounds in which the libraries took turns."""
+    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+
+
 def report(name: str, ours: float, theirs: float, unit: str = "ms", scale: float = 1e3) -> float:
     print(f"|{name}|{ours * scale:.3g} {unit}|{theirs * scale:.3g} {unit}|{ours / theirs:.2f}|", flush=True)
     return ours / theirs
@@ -95,9 +100,6 @@ def heading() -> None:
     print("|Measure|tensorlab|PyTorch|Ratio|\n|-|-|-|-|")
 
 
-def summary(name: str, ratios: Iterable[float]) -> None:
-    ratios = list(ratios)
-    print(
-        f"|**{name}**: geometric mean of {len(ratios)}; "
-        f"worst|||{statistics.geometric_mean(ratios):.2f}; {max(ratios):.2f}|"
-    )
+def summary(name: str, ratios: list[float]) -> None:
+    mean = statistics.geometric_mean(ratios)
+    print(f"|**{name}**: geometric mean of {len(ratios)}; worst|||{mean:.2f}; {max(ratios):.2f}|")
