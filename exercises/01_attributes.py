@@ -209,18 +209,14 @@ to_unit_range.mistake(
 
 
 @prediction(difficulty=2)
-def predict_casts() -> dict[str, torch.Tensor]:
+def predict_casts() -> dict[str, list[Any]]:
     return {
-        "[1, 2].float()": torch.tensor([1, 2]).float(),
-        "[0.9, -1.9].long()": torch.tensor([0.9, -1.9]).long(),
-        "[0.9, 5.5].int().float()": torch.tensor([0.9, 5.5]).int().float(),
-        "[255, 256, 257].byte()": torch.tensor([255, 256, 257]).byte(),
-        "[0.0, 0.1, -3.0].bool()": torch.tensor([0.0, 0.1, -3.0]).bool(),
+        "[1, 2].float()": torch.tensor([1, 2]).float().tolist(),
+        "[0.9, -1.9].long()": torch.tensor([0.9, -1.9]).long().tolist(),
+        "[0.9, 5.5].int().float()": torch.tensor([0.9, 5.5]).int().float().tolist(),
+        "[255, 256, 257].byte()": torch.tensor([255, 256, 257]).byte().tolist(),
+        "[0.0, 0.1, -3.0].bool()": torch.tensor([0.0, 0.1, -3.0]).bool().tolist(),
     }
-
-
-def _casts_except(question: str, guess: list[Any]) -> dict[str, Any]:
-    return {key: value.tolist() for key, value in predict_casts.reference().items()} | {question: guess}
 
 
 predict_casts.hints(
@@ -229,15 +225,15 @@ predict_casts.hints(
     "What one cast has dropped, the next cannot bring back. Write the last answer with `True` and `False`.",
 )
 predict_casts.mistake(
-    lambda: _casts_except("[0.9, -1.9].long()", [0, -2]),
+    lambda: predict_casts.reference() | {"[0.9, -1.9].long()": [0, -2]},
     "Cutting the fraction off moves a negative number up, towards zero.",
 )
 predict_casts.mistake(
-    lambda: _casts_except("[255, 256, 257].byte()", [255, 255, 255]),
+    lambda: predict_casts.reference() | {"[255, 256, 257].byte()": [255, 255, 255]},
     "A cast does not stop at the limit. It wraps round.",
 )
 predict_casts.mistake(
-    lambda: _casts_except("[0.0, 0.1, -3.0].bool()", [False, True, False]),
+    lambda: predict_casts.reference() | {"[0.0, 0.1, -3.0].bool()": [False, True, False]},
     "A negative number is not zero, and only zero is False.",
 )
 

@@ -562,7 +562,6 @@ def _(count: int, test_percent: int, seed: int) -> Any:
 @split_dataset.mistake(
     "That rounds the training set down. The recipe rounds the test set down, and trains on the rest."
 )
-def _(count: int, test_percent: int, seed: int) -> tuple[torch.Tensor, torch.Tensor]:
-    torch.manual_seed(seed)
-    order, cut = torch.randperm(count), count * (100 - test_percent) // 100
+def _(count: int, test_percent: int, seed: int) -> Any:
+    order, cut = _shuffled(count, seed), count * (100 - test_percent) // 100
     return order[:cut], order[cut:]

@@ -26,8 +26,8 @@ from tensorlab.course.checking import (
 )
 
 PADDING = -100
-by_gather = uses("gather", "take_along_dim")
-no_ready_made_loss = forbid("cross_entropy", "nll_loss", "NLLLoss")
+BY_GATHER = uses("gather", "take_along_dim")
+NO_READY_MADE_LOSS = forbid("cross_entropy", "nll_loss", "NLLLoss")
 
 
 @exercise(
@@ -302,7 +302,7 @@ predict_selected_shapes.mistake(
 
 @exercise(
     inputs=[ints("questions options", 0, 10), indices("questions students", "options")],
-    rules=[no_loops, by_gather],
+    rules=[no_loops, BY_GATHER],
 )
 def marks_earned(marks: np.ndarray, chosen: np.ndarray) -> np.ndarray:
     return np.array([sum(marks[q, option] for q, option in enumerate(paper)) for paper in chosen.T])
@@ -403,7 +403,7 @@ sort_by_key.mistake(
 @exercise(
     inputs=[floats("batch time features", 0, 30), ints("batch", 1, "time+1")],
     difficulty=3,
-    rules=[no_loops, by_gather],
+    rules=[no_loops, BY_GATHER],
 )
 def last_real_word(words: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return np.array([sentence[:length][-1] for sentence, length in zip(words, lengths, strict=True)])
@@ -485,12 +485,11 @@ confusion_table.hints(
     "`cells = ___`, then `torch.zeros(classes * classes, dtype=torch.int64).scatter_add_(0, cells, ___)`, "
     "and `view` it.",
 )
-confusion_table.mistake(
-    lambda labels, guesses, classes: torch.bincount(guesses * classes + labels, minlength=classes**2).view(
-        classes, classes
-    ),
-    "The table is on its side. The label picks the row, and the guess picks the column.",
-)
+
+
+@confusion_table.mistake("The table is on its side. The label picks the row, and the guess picks the column.")
+def _(labels: torch.Tensor, guesses: torch.Tensor, classes: int) -> torch.Tensor:
+    return torch.bincount(guesses * classes + labels, minlength=classes**2).view(classes, classes)
 
 
 @confusion_table.mistake("No count gets past 1. Writes to the same place replace each other, even with `+=`.")
@@ -514,7 +513,7 @@ def _penalty(scores: np.ndarray, label: int) -> float:
         (np.array([[0, 3000, 1], [2, 1, 0]], np.float32), np.array([2, 0])),
     ],
     difficulty=2,
-    rules=[no_loops, by_gather, no_ready_made_loss],
+    rules=[no_loops, BY_GATHER, NO_READY_MADE_LOSS],
 )
 def cross_entropy_by_gather(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return np.mean([_penalty(row, label) for row, label in zip(scores, labels, strict=True)])
@@ -557,7 +556,7 @@ cross_entropy_by_gather.mistake(
     ],
     where=lambda scores, targets: (targets != PADDING).any(),
     difficulty=3,
-    rules=[no_loops, no_ready_made_loss],
+    rules=[no_loops, NO_READY_MADE_LOSS],
 )
 def padded_loss(scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
     real = [place for place in np.ndindex(targets.shape) if targets[place] != PADDING]

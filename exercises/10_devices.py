@@ -156,11 +156,10 @@ def _add_positions_on_a_pretend_gpu(torch, answer, x):
 
     untouched = x.clone()
     result, arrivals = run(x)
-    code = getattr(answer, "__code__", None)
-    words = {*code.co_consts, *code.co_names} if code else set()
-    outer = (
-        {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"} if code else ()
-    )
+    words, outer = set(), set()
+    if code := getattr(answer, "__code__", None):
+        words = {*code.co_consts, *code.co_names}
+        outer = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
     if words & {"cpu", "cuda", "cuda:0", "is_available"} or "device" in outer:
         raise RuntimeError("The function chooses a device for itself, and `x` may be on another.")
     stranded = bool(words & {"Tensor", "FloatTensor", "LongTensor"}) and not arrivals

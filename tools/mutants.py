@@ -19,6 +19,7 @@ from tensorlab.course.catalog import Catalog, Chapter
 from tensorlab.course.checking.checker import checker_for
 from tensorlab.course.checking.declaration import Exercise
 from tensorlab.course.checking.observing import observe
+from tensorlab.course.errors import Unusable
 
 EXAMINED = Path(__file__).resolve().parents[1] / "tests" / "course" / "equivalent_mutants.toml"
 TIME_LIMIT = 2.0
@@ -45,7 +46,8 @@ OPERATORS: dict[type, list[type]] = {
     ast.IsNot: [ast.Is],
 }
 PAIRS = "min:max argmin:argmax amin:amax minimum:maximum any:all sum:mean cat:stack floor:ceil zeros:ones"
-OPPOSITES = {a: b for pair in PAIRS.split() for a, b in (pair.split(":"), pair.split(":")[::-1])}
+OPPOSITES = dict(pair.split(":") for pair in PAIRS.split())
+OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
 
 
 @dataclass
@@ -99,16 +101,15 @@ def _replacements(node: ast.AST) -> Iterator[ast.AST]:
         case ast.Constant(value=bool(flag)):
             yield changed(value=not flag)
         case ast.Constant(value=int(number)):
-            yield from (changed(value=number + 1), changed(value=number - 1) if number else changed(value=-1))
+            yield from (changed(value=number + 1), changed(value=number - 1))
         case ast.Constant(value=float(number)):
             yield changed(value=number * 2 or 1.0)
         case ast.BinOp(op=op) | ast.AugAssign(op=op) | ast.BoolOp(op=op):
             yield from (changed(op=other()) for other in OPERATORS.get(type(op), []))
         case ast.Compare(ops=ops):
             for at, old in enumerate(ops):
-                yield from (
-                    changed(ops=[*ops[:at], new(), *ops[at + 1 :]]) for new in OPERATORS.get(type(old), [])
-                )
+                for new in OPERATORS.get(type(old), []):
+                    yield changed(ops=[*ops[:at], new(), *ops[at + 1 :]])
         case ast.UnaryOp(operand=operand):
             yield operand
         case ast.Call(keywords=keywords):
@@ -142,4 +143,7 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except Unusable as error:
+        sys.exit(str(error))

@@ -25,6 +25,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
+from nbformat.reader import NotJSONError
 from nbval.plugin import get_sanitize_patterns
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -45,9 +46,8 @@ if importlib.util.find_spec("tensorlab") is None:
     print("On Colab: upload the course's folder as a zip, run the next line in a new cell, then carry on.")
     print("    %pip install ./tensorlab.zip")
     print("In VS Code: run `python3 start.py` once, then choose the kernel in the course's .venv folder.")"""
-FOLDED_CELL = re.compile(
-    r"\A# Run this cell first|^predict\(", re.MULTILINE
-)  # A question's code holds its answer.
+# A question is folded because its code holds its answer.
+FOLDED_CELL = re.compile(r"\A# Run this cell first|^predict\(", re.MULTILINE)
 WARNING_PATH = re.compile(r"^\S.*:(\d+: \w*Warning: )", re.MULTILINE)
 TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -58,9 +58,9 @@ def chapters() -> list[Path]:
 
 def read(path: Path) -> NotebookNode:
     text = path.read_text(encoding="utf-8")
-    return (
-        nbformat.reads(text, as_version=4) if path.suffix == ".ipynb" else jupytext.reads(text, "py:percent")
-    )
+    if path.suffix == ".ipynb":
+        return nbformat.reads(text, as_version=4)
+    return jupytext.reads(text, "py:percent")
 
 
 def write(notebook: NotebookNode, path: Path) -> None:
@@ -211,7 +211,7 @@ def _print_outputs(notebook: NotebookNode) -> None:
             print("\n".join(plain_text(output).rstrip() for output in cell.outputs))
 
 
-def main(arguments: list[str] | None = None) -> int:
+def _parse(arguments: list[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m tools.notebook", usage=__doc__)
     commands = parser.add_subparsers(dest="command", required=True, prog=parser.prog)
     commands.add_parser("refresh").add_argument("notebooks", nargs="*", type=Path)
@@ -226,12 +226,17 @@ def main(arguments: list[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     if "target" in options and (options.target.suffix == ".ipynb") != (options.command == "from-text"):
         parser.error("to-text goes from an .ipynb to a text file, and from-text the other way.")
+    for path in getattr(options, "notebooks", []):
+        if path.suffix != ".ipynb":
+            parser.error(f"{path} is not a notebook. For a text file, use from-text.")
+    return options
 
+
+def main(arguments: list[str] | None = None) -> int:
+    options = _parse(arguments)
     try:
         if options.command == "refresh":
             for path in options.notebooks or chapters():
-                if path.suffix != ".ipynb":
-                    parser.error(f"{path} is not a notebook. For a text file, use from-text.")
                 print(path)
                 store(read(path), path)
         elif options.command == "to-text":
@@ -243,7 +248,7 @@ def main(arguments: list[str] | None = None) -> int:
             if options.solved:
                 notebook = with_solutions(notebook, options.source.stem)
             _print_outputs(execute(on_pytorch(notebook) if options.pytorch else notebook))
-    except (CellExecutionError, OSError) as error:
+    except (CellExecutionError, NotJSONError, OSError) as error:
         print(TERMINAL_COLOUR.sub("", str(error)), file=sys.stderr)
         return 1
     return 0

@@ -25,9 +25,8 @@ def test_lock_pins_every_dependency_within_its_range_and_leaves_pytorch_out():
 
 
 def test_conda_environment_has_every_dependency_and_cupy_except_on_macos():
-    *packages, for_pip = yaml.safe_load((ROOT / "environment.yml").read_text(encoding="utf-8"))[
-        "dependencies"
-    ]
+    environment = yaml.safe_load((ROOT / "environment.yml").read_text(encoding="utf-8"))
+    *packages, for_pip = environment["dependencies"]
     assert {package.replace("matplotlib-base", "matplotlib") for package in packages} >= set(DEPENDENCIES)
     (cupy,) = [Requirement(line) for line in for_pip["pip"] if line.startswith("cupy")]
     assert cupy.marker.evaluate({"sys_platform": "linux"})

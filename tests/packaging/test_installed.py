@@ -76,17 +76,7 @@ def scripts(request, source, tmp_path):
     run(sys.executable, "-m", "venv", environment, cwd=tmp_path)
     folder = environment / ("Scripts" if os.name == "nt" else "bin")
     python = shutil.which("python", path=folder)
-    uv = [
-        sys.executable,
-        "-m",
-        "uv",
-        "pip",
-        "install",
-        "--python",
-        python,
-        "--constraint",
-        "requirements.lock",
-    ]
+    uv = [sys.executable, "-m", "uv", "pip", "install", "--python", python, "--constraint=requirements.lock"]
     if request.param == "wheel":
         run(*uv, request.getfixturevalue("wheel"), cwd=source)
     else:

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -33,11 +34,6 @@ def test_a_learners_script_type_checks_and_its_mistakes_are_found(tmp_path):
     script.write_text(SCRIPT, encoding="utf-8")
     command = [sys.executable, "-m", "mypy", str(script)]
     report = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True).stdout
-    flagged = {
-        int(line.partition("script.py:")[2].partition(":")[0])
-        for line in report.splitlines()
-        if ": error" in line
-    }
-    assert flagged == {number for number, line in enumerate(SCRIPT.splitlines(), 1) if "# wrong" in line}, (
-        report
-    )
+    flagged = set(re.findall(r"(\w+\.pyi?:\d+): error", report))
+    wrong = {f"script.py:{number}" for number, line in enumerate(SCRIPT.splitlines(), 1) if "# wrong" in line}
+    assert flagged == wrong, report

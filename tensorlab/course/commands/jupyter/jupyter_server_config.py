@@ -1,4 +1,4 @@
-"""Jupyter's settings for the course, on a learner's computer and on a hub. The command line overrides them."""
+"""Jupyter's settings for the course, on a laptop or a hub. The command line overrides them."""
 
 import os
 
