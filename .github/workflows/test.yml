@@ -33,6 +33,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: sudo apt-get update && sudo apt-get install -y bubblewrap
-      - run: npm install --global configurable-http-proxy
-      # The runner's image has Chromium on PATH.
+      # Ubuntu otherwise keeps bubblewrap from making its namespaces.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      # The runner's image has Chromium on PATH. The hub's test needs root, so it is skipped here.
       - run: python start.py test --all
