@@ -39,10 +39,11 @@ from tensorlab.ops.conversion import get_device, is_floating_point, numel
 from tensorlab.ops.copying import clone, fill
 from tensorlab.ops.counting import bincount, unique
 from tensorlab.ops.creation import (
-    arange, empty, empty_like, eye, full, full_like, linspace, logspace, ones, ones_like, range, tensor,
-    zeros, zeros_like,
+    empty, empty_like, eye, full, full_like, ones, ones_like, tensor, zeros, zeros_like,
 )
+from tensorlab.ops.diagonals import diag, trace, tril, triu
 from tensorlab.ops.einsum import einsum
+from tensorlab.ops.extremes import amax, amin, argmax, argmin, max, min
 from tensorlab.ops.functions import (
     acos, asin, atan, atan2, ceil, cos, cosh, erf, erfinv, exp, expm1, floor, frac, log, log1p, log2, log10,
     round, rsqrt, sigmoid, sin, sinh, sqrt, tan, tanh, trunc,
@@ -62,14 +63,13 @@ from tensorlab.ops.legacy import (
 from tensorlab.ops.limits import clamp, clamp as clip, maximum, minimum, nan_to_num, relu
 from tensorlab.ops.lookup import index_put
 from tensorlab.ops.norms import dist, norm
-from tensorlab.ops.ordering import (
-    amax, amin, argmax, argmin, argsort, kthvalue, max, median, min, mode, sort, topk,
-)
+from tensorlab.ops.ordering import argsort, kthvalue, median, mode, sort, topk
 from tensorlab.ops.products import addmm, bmm, dot, matmul, mm, mv, outer
 from tensorlab.ops.random import (
     bernoulli, multinomial, normal, rand, rand_like, randint, randint_like, randn, randn_like, randperm,
 )
-from tensorlab.ops.rearranging import diag, flip, meshgrid, repeat_interleave, roll, tile, trace, tril, triu
+from tensorlab.ops.ranges import arange, linspace, logspace, range
+from tensorlab.ops.rearranging import flip, meshgrid, repeat_interleave, roll, tile
 from tensorlab.ops.reductions import all, any, count_nonzero, mean, prod, std, sum, var
 from tensorlab.ops.running import cumprod, cumsum, diff, log_softmax, logsumexp, softmax
 from tensorlab.ops.scattering import index_add, scatter, scatter_add
@@ -77,16 +77,19 @@ from tensorlab.ops.selection import (
     gather, index_select, masked_fill, masked_select, nonzero, take, take_along_dim, where,
 )
 from tensorlab.ops.sparse import sparse_coo_tensor
+from tensorlab.ops.strided import as_strided, diagonal
 from tensorlab.ops.views import (
-    as_strided, diagonal, flatten, movedim, permute, reshape, squeeze, t, transpose, swapaxes,
-    unflatten, unsqueeze,
+    flatten, movedim, permute, reshape, squeeze, swapaxes, t, transpose, unflatten, unsqueeze,
 )
 from tensorlab.serialization import load, save
-from tensorlab.ops import operators as _operators, samplers as _samplers  # These add methods only.
+# These add methods only.
+from tensorlab.ops import operators as _operators, pickling as _pickling, samplers as _samplers
 from tensorlab import autograd, backends, cuda, linalg, nn, optim, return_types, sparse, testing
 
 newaxis = None
 
 __all__ = [name for name in dir() if name[0] != "_" and name not in ("core", "ops", "serialization")]
 _make_public(__name__)
-_make_public(backends.__name__)  # It cannot ask for itself: backends import nothing from above.
+# These cannot ask for themselves: backends import nothing from above.
+_make_public(backends.__name__)
+_make_public(backends.mps.__name__)

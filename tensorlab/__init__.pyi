@@ -556,20 +556,6 @@ def unique(
 ) -> Any:
     """The different values, in order; with a `dim`, the different slices along it."""
 
-def arange(
-    start: Number = ...,
-    end: Number = ...,
-    step: Number = 1,
-    *,
-    dtype: dtypes.dtype | None = None,
-    device: DeviceLike | None = None,
-    layout: layouts.layout | None = None,
-    requires_grad: builtins.bool = False,
-    pin_memory: builtins.bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """Count from `start` up to, but not including, `end`. One number alone is the end, counted to from 0."""
-
 @overload
 def empty(
     *size: builtins.int | Sequence[builtins.int],
@@ -644,35 +630,6 @@ def full_like(
 ) -> Tensor:
     """One value everywhere, with the shape, dtype and device of another tensor."""
 
-def linspace(
-    start: Number,
-    end: Number,
-    steps: builtins.int,
-    *,
-    dtype: dtypes.dtype | None = None,
-    device: DeviceLike | None = None,
-    layout: layouts.layout | None = None,
-    requires_grad: builtins.bool = False,
-    pin_memory: builtins.bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """`steps` evenly spaced values from `start` to `end`, both included."""
-
-def logspace(
-    start: Number,
-    end: Number,
-    steps: builtins.int,
-    base: builtins.float = 10.0,
-    *,
-    dtype: dtypes.dtype | None = None,
-    device: DeviceLike | None = None,
-    layout: layouts.layout | None = None,
-    requires_grad: builtins.bool = False,
-    pin_memory: builtins.bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """`base` to the power of evenly spaced values: each is the last times a fixed factor."""
-
 @overload
 def ones(
     *size: builtins.int | Sequence[builtins.int],
@@ -708,20 +665,6 @@ def ones_like(
     pin_memory: builtins.bool = False,
 ) -> Tensor:
     """Ones, with the shape, dtype and device of another tensor."""
-
-def range(
-    start: Number,
-    end: Number,
-    step: Number = 1,
-    *,
-    dtype: dtypes.dtype | None = None,
-    device: DeviceLike | None = None,
-    layout: layouts.layout | None = None,
-    requires_grad: builtins.bool = False,
-    pin_memory: builtins.bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """Like `arange`, but `end` is included and the result is float. Deprecated."""
 
 def tensor(
     data: Any,
@@ -770,8 +713,56 @@ def zeros_like(
 ) -> Tensor:
     """Zeros, with the shape, dtype and device of another tensor."""
 
+def diag(input: Tensor, diagonal: builtins.int = 0, *, out: Any = None) -> Tensor:
+    """A matrix with this vector on its diagonal, or a copy of this matrix's diagonal."""
+
+def trace(input: Tensor) -> Tensor:
+    """The sum of a matrix's diagonal."""
+
+def tril(input: Tensor, diagonal: builtins.int = 0, *, out: Any = None) -> Tensor:
+    """The lower triangle of a matrix, with zeros above it."""
+
+def triu(input: Tensor, diagonal: builtins.int = 0, *, out: Any = None) -> Tensor:
+    """The upper triangle of a matrix, with zeros below it."""
+
 def einsum(equation: str | Tensor, *operands: Any) -> Tensor:
     """Multiply the operands, matching dimensions by letter, and sum over letters that the result lacks."""
+
+def amax(input: Tensor, dim: Dims = ..., keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
+    """The largest values over any dimensions, without their positions."""
+
+def amin(input: Tensor, dim: Dims = ..., keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
+    """The smallest values over any dimensions, without their positions."""
+
+def argmax(
+    input: Tensor, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None
+) -> Tensor:
+    """Where the first largest value is. Without `dim`, the position in the flattened tensor."""
+
+def argmin(
+    input: Tensor, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None
+) -> Tensor:
+    """Where the first smallest value is. Without `dim`, the position in the flattened tensor."""
+
+def max(
+    input: Tensor,
+    dim: builtins.int | Tensor | None = None,
+    keepdim: builtins.bool = False,
+    *,
+    other: Tensor | None = None,
+    out: Any = None,
+) -> Any:
+    """The largest element; with a `dim`, the largest along it and where they are; with a tensor, `maximum`."""
+
+def min(
+    input: Tensor,
+    dim: builtins.int | Tensor | None = None,
+    keepdim: builtins.bool = False,
+    *,
+    other: Tensor | None = None,
+    out: Any = None,
+) -> Any:
+    """The smallest element; with a `dim`, the smallest along it and where they are; with a tensor, `minimum`."""
 
 def acos(input: Tensor, *, out: Any = None) -> Tensor:
     """The angle that has this cosine."""
@@ -948,22 +939,6 @@ def norm(
 ) -> Tensor:
     """The length of the elements taken as one vector. p=2 is the straight line, and p=1 adds absolute values."""
 
-def amax(input: Tensor, dim: Dims = ..., keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
-    """The largest values over any dimensions, without their positions."""
-
-def amin(input: Tensor, dim: Dims = ..., keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
-    """The smallest values over any dimensions, without their positions."""
-
-def argmax(
-    input: Tensor, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None
-) -> Tensor:
-    """Where the first largest value is. Without `dim`, the position in the flattened tensor."""
-
-def argmin(
-    input: Tensor, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None
-) -> Tensor:
-    """Where the first smallest value is. Without `dim`, the position in the flattened tensor."""
-
 def argsort(
     input: Tensor,
     dim: builtins.int = -1,
@@ -979,30 +954,10 @@ def kthvalue(
 ) -> ValuesAndIndices:
     """The k-th smallest value, counting from 1, and where it is."""
 
-def max(
-    input: Tensor,
-    dim: builtins.int | Tensor | None = None,
-    keepdim: builtins.bool = False,
-    *,
-    other: Tensor | None = None,
-    out: Any = None,
-) -> Any:
-    """The largest element; with a `dim`, the largest along it and where they are; with a tensor, `maximum`."""
-
 def median(
     input: Tensor, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None
 ) -> Any:
     """The middle value: of two, the lower. With a `dim`, the middle values along it and where they are."""
-
-def min(
-    input: Tensor,
-    dim: builtins.int | Tensor | None = None,
-    keepdim: builtins.bool = False,
-    *,
-    other: Tensor | None = None,
-    out: Any = None,
-) -> Any:
-    """The smallest element; with a `dim`, the smallest along it and where they are; with a tensor, `minimum`."""
 
 def mode(
     input: Tensor, dim: builtins.int = -1, keepdim: builtins.bool = False, *, out: Any = None
@@ -1203,8 +1158,62 @@ def randperm(
 ) -> Tensor:
     """The numbers from 0 to n - 1, shuffled."""
 
-def diag(input: Tensor, diagonal: builtins.int = 0, *, out: Any = None) -> Tensor:
-    """A matrix with this vector on its diagonal, or a copy of this matrix's diagonal."""
+def arange(
+    start: Number = ...,
+    end: Number = ...,
+    step: Number = 1,
+    *,
+    dtype: dtypes.dtype | None = None,
+    device: DeviceLike | None = None,
+    layout: layouts.layout | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Count from `start` up to, but not including, `end`. One number alone is the end, counted to from 0."""
+
+def linspace(
+    start: Number,
+    end: Number,
+    steps: builtins.int,
+    *,
+    dtype: dtypes.dtype | None = None,
+    device: DeviceLike | None = None,
+    layout: layouts.layout | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`steps` evenly spaced values from `start` to `end`, both included."""
+
+def logspace(
+    start: Number,
+    end: Number,
+    steps: builtins.int,
+    base: builtins.float = 10.0,
+    *,
+    dtype: dtypes.dtype | None = None,
+    device: DeviceLike | None = None,
+    layout: layouts.layout | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`base` to the power of evenly spaced values: each is the last times a fixed factor."""
+
+def range(
+    start: Number,
+    end: Number,
+    step: Number = 1,
+    *,
+    dtype: dtypes.dtype | None = None,
+    device: DeviceLike | None = None,
+    layout: layouts.layout | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Like `arange`, but `end` is included and the result is float. Deprecated."""
 
 def flip(input: Tensor, dims: Sequence[builtins.int]) -> Tensor:
     """A copy in reverse order along some dimensions."""
@@ -1226,15 +1235,6 @@ def roll(input: Tensor, shifts: Dims, dims: Dims | None = None) -> Tensor:
 
 def tile(input: Tensor, dims: Sequence[builtins.int]) -> Tensor:
     """Like `repeat`, but counts that are missing at the front are taken as 1."""
-
-def trace(input: Tensor) -> Tensor:
-    """The sum of a matrix's diagonal."""
-
-def tril(input: Tensor, diagonal: builtins.int = 0, *, out: Any = None) -> Tensor:
-    """The lower triangle of a matrix, with zeros above it."""
-
-def triu(input: Tensor, diagonal: builtins.int = 0, *, out: Any = None) -> Tensor:
-    """The upper triangle of a matrix, with zeros below it."""
 
 def all(input: Tensor, dim: Dims | None = None, keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
     """Whether every element is non-zero."""
@@ -1420,14 +1420,14 @@ def reshape(input: Tensor, shape: Sequence[builtins.int]) -> Tensor:
 def squeeze(input: Tensor, dim: Dims = ...) -> Tensor:
     """Drop every dimension of size 1, or only those named. A named one of another size stays."""
 
+def swapaxes(input: Tensor, axis0: builtins.int, axis1: builtins.int) -> Tensor:
+    """NumPy's name for `transpose`."""
+
 def t(input: Tensor) -> Tensor:
     """Swap the rows and columns of a matrix."""
 
 def transpose(input: Tensor, dim0: builtins.int, dim1: builtins.int) -> Tensor:
     """Swap two dimensions. No data moves: only sizes and strides change places."""
-
-def swapaxes(input: Tensor, axis0: builtins.int, axis1: builtins.int) -> Tensor:
-    """NumPy's name for `transpose`."""
 
 def unflatten(input: Tensor, dim: builtins.int, sizes: Sequence[builtins.int]) -> Tensor:
     """Split one dimension into several."""

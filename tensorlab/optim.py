@@ -10,12 +10,16 @@ from typing import Any
 
 from tensorlab.autograd.modes import no_grad
 from tensorlab.core.errors import explained, type_name
-from tensorlab.core.missing import make_public
+from tensorlab.core.missing import make_public, missing_attribute
 from tensorlab.core.tensor import Tensor
+from tensorlab.nn.parameter import clear_gradients
 from tensorlab.ops.creation import tensor, zeros_like
 
 __all__ = ["SGD", "Adam", "Optimizer"]
 make_public(__name__)
+
+# Settings of PyTorch's that would change the steps. They can arrive in a group, or in a saved state.
+UNSUPPORTED = ("maximize", "amsgrad", "decoupled_weight_decay", "differentiable")
 
 
 class Optimizer:
@@ -41,6 +45,28 @@ class Optimizer:
             defaults | group | {"params": _leaves(group["params"])} for group in groups
         ]
         self.state: dict[Tensor, dict[str, Any]] = defaultdict(dict)
+        self._check_settings(self.param_groups)
+        members = [set(group["params"]) for group in self.param_groups]
+        if sum(map(len, members)) > len(set(self._parameters())):
+            raise ValueError("some parameters appear in more than one parameter group")
+
+    def _check_settings(self, groups: list[dict[str, Any]]) -> None:
+        for name in UNSUPPORTED:
+            if name not in self.defaults and any(group.get(name) for group in groups):
+                raise NotImplementedError(
+                    f"tensorlab's {type(self).__name__} has no {name}=True. PyTorch's does."
+                )
+
+    def __getattr__(self, name: str) -> Any:
+        raise missing_attribute(f"'{type(self).__name__}' object", "torch.optim.Optimizer", name, dir(self))
+
+    def __repr__(self) -> str:
+        groups = [
+            f"Parameter Group {number}\n"
+            + "".join(f"    {name}: {group[name]}\n" for name in sorted(group) if name != "params")
+            for number, group in enumerate(self.param_groups)
+        ]
+        return f"{type(self).__name__} (\n" + "\n".join(groups) + ")"
 
     def _parameters(self) -> list[Tensor]:
         return [parameter for group in self.param_groups for parameter in group["params"]]
@@ -51,10 +77,7 @@ class Optimizer:
         >>> optimizer = torch.optim.SGD([torch.zeros(2, requires_grad=True)], lr=0.1)
         >>> optimizer.zero_grad()
         """
-        for parameter in self._parameters():
-            parameter.grad = (
-                None if set_to_none or parameter.grad is None else parameter.grad.detach().zero_()
-            )
+        clear_gradients(self._parameters(), set_to_none)
 
     def step(self) -> None:
         """Move each parameter that has a gradient.
@@ -93,9 +116,8 @@ class Optimizer:
         >>> optimizer.load_state_dict(optimizer.state_dict())
         """
         saved, parameters = copy.deepcopy(state_dict), self._parameters()
-        if [len(group["params"]) for group in saved["param_groups"]] != [
-            len(group["params"]) for group in self.param_groups
-        ]:
+        self._check_settings(saved["param_groups"])
+        if _group_sizes(saved["param_groups"]) != _group_sizes(self.param_groups):
             raise ValueError("loaded state dict contains parameter groups that don't match the optimizer's")
         for mine, theirs in zip(self.param_groups, saved["param_groups"], strict=True):
             mine.update({name: theirs[name] for name in self.defaults})
@@ -106,6 +128,10 @@ class Optimizer:
                 name: value if name == "step" or value is None else value.to(owner)
                 for name, value in state.items()
             }
+
+
+def _group_sizes(groups: list[dict[str, Any]]) -> list[int]:
+    return [len(group["params"]) for group in groups]
 
 
 def _leaves(params: Tensor | Iterable[Tensor]) -> list[Tensor]:

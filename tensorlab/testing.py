@@ -15,7 +15,7 @@ from tensorlab.ops.interop import as_tensor
 __all__ = ["assert_close"]
 make_public(__name__)
 
-TOLERANCES = {
+TOLERANCES = {  # Relative, then absolute.
     dtypes.float16: (1e-3, 1e-5),
     dtypes.bfloat16: (1.6e-2, 1e-5),
     dtypes.float32: (1.3e-6, 1e-5),
@@ -42,22 +42,22 @@ def assert_close(
     """
     if (rtol is None) != (atol is None):
         raise ValueError("Both 'rtol' and 'atol' must be either specified or omitted")
+    attributes = ["shape", "layout", *["device"] * check_device, *["dtype"] * check_dtype]
     for one, other in _pairs(actual, expected):
-        names = ["shape", "layout", *["device"] * check_device, *["dtype"] * check_dtype]
-        differing = [name for name in names if getattr(one, name) != getattr(other, name)]
-        if differing:
-            values = f"{getattr(one, differing[0])} != {getattr(other, differing[0])}"
-            raise AssertionError(msg or f"The values for attribute '{differing[0]}' do not match: {values}.")
-        loosest = [
-            max(pair) for pair in zip(*(TOLERANCES.get(x.dtype, (0, 0)) for x in (one, other)), strict=True)
-        ]
-        relative, absolute = loosest if rtol is None or atol is None else (rtol, atol)
-        one, other = (
-            x.detach().to_dense().to("cpu", promote_types(one.dtype, other.dtype)) for x in (one, other)
-        )
+        for name in attributes:
+            if getattr(one, name) != getattr(other, name):
+                values = f"{getattr(one, name)} != {getattr(other, name)}"
+                raise AssertionError(msg or f"The values for attribute '{name}' do not match: {values}.")
+        relative, absolute = _looser_tolerances(one, other) if rtol is None or atol is None else (rtol, atol)
+        dtype = promote_types(one.dtype, other.dtype)
+        one, other = (each.detach().to_dense().to("cpu", dtype) for each in (one, other))
         apart = ~one.isclose(other, relative, absolute, equal_nan)
         if apart.any():
             raise AssertionError(msg) if msg else _mismatch(one, other, apart)
+
+
+def _looser_tolerances(one: Tensor, other: Tensor) -> tuple[float, float]:
+    return max(TOLERANCES.get(each.dtype, (0, 0)) for each in (one, other))
 
 
 def _pairs(actual: Any, expected: Any) -> list[tuple[Tensor, Tensor]]:

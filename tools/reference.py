@@ -26,16 +26,16 @@ A name with no chapter is not taught, and is here for other tutorials' sake.
 # that uses it.
 TOPICS = {
     "01": "tensor dtypes storage shapes layouts promotion conversion copying legacy sparse",
-    "02": "creation random samplers interop",
-    "03": "views indexing lookup rearranging",
+    "02": "creation ranges random samplers interop",
+    "03": "views strided indexing lookup rearranging diagonals",
     "04": "broadcasting",
     "05": "joining",
     "06": "arithmetic functions limits products einsum",
-    "07": "reductions norms running ordering counting comparisons",
+    "07": "reductions norms running extremes ordering counting comparisons",
     "08": "selection scattering",
     "09": "tracking modes engine function checking variable",
     "10": "devices cuda generators printing settings reading writing",
-    "11": "module parameter layers functional losses optim",
+    "11": "module parameter layers functional padding losses optim",
 }
 HOME = {module: number for number, modules in TOPICS.items() for module in modules.split()}
 

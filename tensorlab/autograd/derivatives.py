@@ -11,9 +11,9 @@ def unchanged(grad: Tensor) -> Tensor:
     return grad
 
 
-def times(grad: Tensor, scale: Number) -> Tensor:
-    """`grad * scale`, with no work when the scale is 1."""
-    return grad if scale == 1 else grad * scale
+def times(values: Tensor, scale: Number) -> Tensor:
+    """`values * scale`, with no work when the scale is 1."""
+    return values if scale == 1 else values * scale
 
 
 def zero_slope(grad: Tensor) -> Tensor:

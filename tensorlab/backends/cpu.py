@@ -12,22 +12,9 @@ from tensorlab.backends.plain import Array, Backend, Namespace, RandomSource, Sh
 
 SHORT = 2048
 APPROXIMATE = (
-    "exp",
-    "expm1",
-    "log",
-    "log1p",
-    "log2",
-    "log10",
-    "sin",
-    "cos",
-    "tan",
-    "sinh",
-    "cosh",
-    "tanh",
-    "arcsin",
-    "arccos",
-    "arctan",
-)
+    "exp", "expm1", "log", "log1p", "log2", "log10",
+    "sin", "cos", "tan", "sinh", "cosh", "tanh", "arcsin", "arccos", "arctan",
+)  # fmt: skip
 
 
 def _erf(array: Array) -> Array:
@@ -53,10 +40,8 @@ def _correctly_rounded(function: np.ufunc) -> Callable[[Array], Array]:
     return call
 
 
-FUNCTIONS: dict[str, Any] = {name: _correctly_rounded(getattr(np, name)) for name in APPROXIMATE} | {
-    "erf": _erf,
-    "erfinv": _erfinv,
-}
+FUNCTIONS: dict[str, Any] = {name: _correctly_rounded(getattr(np, name)) for name in APPROXIMATE}
+FUNCTIONS.update(erf=_erf, erfinv=_erfinv)
 
 
 class CpuBackend(Backend):

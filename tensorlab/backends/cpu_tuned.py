@@ -46,9 +46,8 @@ def is_large_along_rows(array: Array, axis: int) -> bool:
 def along_rows(compute: Callable[[Array], Array], array: Array, block: int = BLOCK) -> Array:
     """Apply a function of a matrix's rows to the last axis of a row-major array."""
     matrix = array.reshape(-1, array.shape[-1])
-    return by_rows(lambda part: compute(matrix[part]), len(matrix), matrix.shape[1], block).reshape(
-        *array.shape[:-1], -1
-    )
+    result = by_rows(lambda part: compute(matrix[part]), len(matrix), matrix.shape[1], block)
+    return result.reshape(*array.shape[:-1], -1)
 
 
 class TunedCpuBackend(CpuBackend):
@@ -59,27 +58,15 @@ class TunedCpuBackend(CpuBackend):
     ) -> Array:
         if (size := math.prod(shape)) < LARGE:
             return rule(self.xp, *operands, **options)
-        has_dims = [each is not None and each.ndim > 0 for each in operands]
-        if all(
-            each.shape == shape and each.flags.c_contiguous
-            for each, has in zip(operands, has_dims, strict=True)
-            if has
-        ):
-            arrays = [each.reshape(-1) if has else each for each, has in zip(operands, has_dims, strict=True)]
-            rows = size
+        arrays = {at: each for at, each in enumerate(operands) if each is not None and each.ndim}
+        if all(each.shape == shape and each.flags.c_contiguous for each in arrays.values()):
+            rows, arrays = size, {at: each.reshape(-1) for at, each in arrays.items()}
         else:
-            arrays = [
-                np.broadcast_to(each, shape) if has else each
-                for each, has in zip(operands, has_dims, strict=True)
-            ]
-            rows = shape[0]
+            rows, arrays = shape[0], {at: np.broadcast_to(each, shape) for at, each in arrays.items()}
 
         def compute(part: slice) -> Array:
-            return rule(
-                self.xp,
-                *[each[part] if has else each for each, has in zip(arrays, has_dims, strict=True)],
-                **options,
-            )
+            block = [arrays[at][part] if at in arrays else each for at, each in enumerate(operands)]
+            return rule(self.xp, *block, **options)
 
         return by_rows(compute, rows, size // rows).reshape(shape)
 
@@ -123,22 +110,17 @@ class TunedCpuBackend(CpuBackend):
         return self._total(array, axes, squares=False)
 
     def sum_of_squares(self, array: Array, axes: Shape) -> Array:
-        return (
-            super().sum_of_squares(array, axes)
-            if array.size < LARGE or not axes
-            else self._total(array, axes, squares=True)
-        )
+        if array.size < LARGE or not axes:
+            return super().sum_of_squares(array, axes)
+        return self._total(array, axes, squares=True)
 
     def _total(self, array: Array, axes: Shape, squares: bool) -> Array:
         """Long sums are added in groups, then the groups are added: that is faster, and rounds less."""
         if not array.flags.c_contiguous:
             order = np.argsort(array.strides)[::-1].tolist()
             if not array.transpose(order).flags.c_contiguous:
-                return (
-                    (array * array if squares else array)
-                    .sum(axes, np.float64, keepdims=True)
-                    .astype(array.dtype)
-                )
+                terms = array * array if squares else array
+                return terms.sum(axes, np.float64, keepdims=True).astype(array.dtype)
             total = self._total(array.transpose(order), tuple(sorted(map(order.index, axes))), squares)
             return total.transpose(np.argsort(order))
         first = last = axes[-1]
@@ -171,11 +153,9 @@ class TunedCpuBackend(CpuBackend):
     def _column_totals(self, stack: Array) -> Array:
         outer, length, inner = stack.shape
         if length <= LONG_SUM:
-            return (
-                stack.sum(1)
-                if stack.size < LARGE
-                else by_rows(lambda part: stack[part].sum(1), outer, length * inner, LARGE)
-            )
+            if stack.size < LARGE:
+                return stack.sum(1)
+            return by_rows(lambda part: stack[part].sum(1), outer, length * inner, LARGE)
         group = LONG_SUM // 2
         whole = length - length % group
         if outer == 1:
@@ -199,10 +179,11 @@ class TunedCpuBackend(CpuBackend):
             return along_rows(lambda rows: plain(rows, 1, largest), array, 2 * LARGE)
         blocks = row_blocks(len(array), 1, 2 * LARGE)
         best = np.empty(len(blocks), np.int64)
-        pool.for_each(
-            lambda n: best.__setitem__(n, blocks[n].start + plain(array[blocks[n]], 0, largest)[0]),
-            range(len(blocks)),
-        )
+
+        def search(n: int) -> None:
+            best[n] = blocks[n].start + plain(array[blocks[n]], 0, largest)[0]
+
+        pool.for_each(search, range(len(blocks)))
         return best[plain(array[best], 0, largest)]
 
     def cumsum(self, array: Array, axis: int) -> Array:
@@ -254,12 +235,12 @@ class TunedCpuBackend(CpuBackend):
         blocks = row_blocks(array.size, 1)
         ends = np.cumsum([0, *[np.count_nonzero(flags[part]) for part in blocks]])
         result = np.empty(ends[-1], array.dtype)
-        pool.for_each(
-            lambda n: values[blocks[n]].take(
-                flags[blocks[n]].nonzero()[0], out=result[ends[n] : ends[n + 1]], mode="clip"
-            ),
-            range(len(blocks)),
-        )
+
+        def pick(n: int) -> None:
+            (positions,) = flags[blocks[n]].nonzero()
+            values[blocks[n]].take(positions, out=result[ends[n] : ends[n + 1]], mode="clip")
+
+        pool.for_each(pick, range(len(blocks)))
         return result
 
     def bounds(self, index: Array) -> tuple[int, int]:

@@ -126,9 +126,8 @@ class CudaSource:
 
     def _next_stream(self) -> Any:
         self._calls += 1
-        self._stream.seed(
-            int(np.random.SeedSequence([self.seed, self._calls]).generate_state(1, np.uint64)[0])
-        )
+        (mixed,) = np.random.SeedSequence([self.seed, self._calls]).generate_state(1, np.uint64)
+        self._stream.seed(int(mixed))
         return self._stream
 
     def uniform(self, count: int, bits: int) -> Array:

@@ -103,9 +103,9 @@ class Backend(ABC):
         xp = self.xp
         if not descending:
             return xp.argsort(array, axis=axis, kind="stable")
-        return (
-            array.shape[axis] - 1 - xp.flip(xp.argsort(xp.flip(array, axis), axis=axis, kind="stable"), axis)
-        )
+        # Reversing an ascending order would reverse equal values too, so the input is reversed first.
+        from_the_end = xp.argsort(xp.flip(array, axis), axis=axis, kind="stable")
+        return array.shape[axis] - 1 - xp.flip(from_the_end, axis)
 
     def top(self, array: Array, count: int, axis: int, largest: bool) -> Array:
         """The first `count` positions that `argsort` gives."""

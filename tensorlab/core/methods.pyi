@@ -718,7 +718,7 @@ class TensorMethods:
         self,
         low: builtins.int | None = None,
         /,
-        to: builtins.int | None = None,
+        to: builtins.int | None = ...,
         *,
         generator: Generator | None = None,
     ) -> Tensor:

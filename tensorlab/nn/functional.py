@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import blank_like
 from tensorlab.core.errors import explained, warn
 from tensorlab.core.missing import make_public
-from tensorlab.core.shapes import as_int, as_ints
+from tensorlab.core.shapes import as_int
 from tensorlab.core.tensor import Tensor
 from tensorlab.nn.losses import binary_cross_entropy_with_logits, cross_entropy, mse_loss, nll_loss
-from tensorlab.ops.creation import arange
+from tensorlab.nn.padding import pad
 from tensorlab.ops.define import function
 from tensorlab.ops.functions import sigmoid, tanh
+from tensorlab.ops.ranges import arange
 
 __all__ = [
     "binary_cross_entropy_with_logits",
@@ -99,11 +98,15 @@ def dropout(input: Tensor, p: float = 0.5, training: bool = True) -> Tensor:
     >>> torch.nn.functional.dropout(torch.ones(3), p=1.0)
     tensor([0., 0., 0.])
     """
-    if not 0 <= p <= 1:
-        raise ValueError(f"dropout probability has to be between 0 and 1, but got {p}")
+    require_probability(p)
     if not training or p == 0:
         return input
     return input * (0 if p == 1 else blank_like(input).bernoulli_(1 - p).div_(1 - p))
+
+
+def require_probability(p: float) -> None:
+    if not 0 <= p <= 1:
+        raise ValueError(f"dropout probability has to be between 0 and 1, but got {p}")
 
 
 @function()
@@ -123,16 +126,9 @@ def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
     low, high = input._backend.bounds(input._array) if input.numel() else (0, 0)
     count = high + 1 if num_classes == -1 else as_int(num_classes, "num_classes")
     if low < 0 or high >= count:
-        phrase = (
-            "Class values must be non-negative."
-            if low < 0
-            else "Class values must be smaller than num_classes."
-        )
-        raise explained(
-            RuntimeError,
-            phrase,
-            f"They run from {low} to {high}, and {count} classes are numbered 0 to {count - 1}.",
-        )
+        rule = "non-negative" if low < 0 else "smaller than num_classes"
+        advice = f"They run from {low} to {high}, and {count} classes are numbered 0 to {count - 1}."
+        raise explained(RuntimeError, f"Class values must be {rule}.", advice)
     return (input.unsqueeze(-1) == arange(count, device=input._device)).long().contiguous()
 
 
@@ -157,86 +153,3 @@ def embedding(input: Tensor, weight: Tensor, padding_idx: int | None = None) -> 
 
     rows = weight.detach().index_select(0, input.reshape(-1)).view(*input._shape, shape[1]).detach()
     return record(rows, "EmbeddingBackward0", (weight, derivative), input=input)
-
-
-@function()
-def pad(input: Tensor, pad: Sequence[int], mode: str = "constant", value: float | None = None) -> Tensor:
-    """Add a border. `pad` is (before, after) for the last dimension, then for the one before it, and so on.
-
-    The border holds `value`, or with another `mode` it will "reflect", "replicate" or be "circular".
-
-    >>> torch.nn.functional.pad(torch.tensor([1, 2]), (1, 2))
-    tensor([0, 1, 2, 0, 0])
-    """
-    widths = as_ints(pad, "pad")
-    if len(widths) % 2 or len(widths) > 2 * input.ndim:
-        raise RuntimeError(
-            "Padding length must be divisible by 2, "
-            f"and at most twice the {input.ndim} dimensions of the input"
-        )
-    borders = {input.ndim - 1 - n: (widths[2 * n], widths[2 * n + 1]) for n in range(len(widths) // 2)}
-    if mode != "constant":
-        return _padded_from_itself(input, borders, mode, value)
-    inner = input.detach()
-    for dim, (before, after) in borders.items():  # A negative width cuts.
-        inner = inner.narrow(dim, max(-before, 0), inner.size(dim) + min(before, 0) + min(after, 0))
-    padded = input.new_full(
-        [size + sum(borders.get(dim, ())) for dim, size in enumerate(input._shape)], value or 0
-    )
-    starts = [max(borders.get(dim, (0,))[0], 0) for dim in range(input.ndim)]
-    padded.data[
-        tuple(slice(start, start + size) for start, size in zip(starts, inner._shape, strict=True))
-    ] = inner
-    return record(
-        padded, "ConstantPadNdBackward0", (input, lambda grad: _pad(grad, [-width for width in widths]))
-    )
-
-
-_pad = pad  # Inside `pad`, that name is the argument.
-
-
-def _padded_from_itself(
-    input: Tensor, borders: dict[int, tuple[int, int]], mode: str, value: float | None
-) -> Tensor:
-    if (
-        mode not in ("reflect", "replicate", "circular")
-        or input.ndim - len(borders) not in (1, 2)
-        or not 1 <= len(borders) <= 3
-    ):
-        raise NotImplementedError(
-            f"Padding mode {mode!r} is unknown, or needs one or two leading dimensions that are not padded"
-        )
-    if value:
-        raise RuntimeError(f'Padding mode "{mode}" doesn\'t take in value argument')
-    sources = {}
-    for dim, (before, after) in borders.items():
-        size = input._shape[dim]
-        if size + before + after < 1 or (
-            mode != "replicate" and max(before, after) > size - (mode == "reflect")
-        ):
-            raise RuntimeError(
-                f"Padding size ({before}, {after}) does not suit dimension {dim}, of size {size}"
-            )
-        positions = arange(-before, size + after, device=input._device)
-        if mode == "circular":
-            start = max(-before, 0)
-            sources[dim] = (positions - start) % (size - start + min(after, 0)) + start
-        else:
-            sources[dim] = (
-                positions.clamp(0, size - 1)
-                if mode == "replicate"
-                else size - 1 - (size - 1 - positions.abs()).abs()
-            )
-    padded, shape = input.detach(), input._shape
-    for dim, positions in sources.items():
-        padded = padded.index_select(dim, positions)
-
-    def derivative(grad: Tensor) -> Tensor:
-        for dim, positions in sources.items():
-            grad = grad.new_zeros(*grad._shape[:dim], shape[dim], *grad._shape[dim + 1 :]).index_add_(
-                dim, positions, grad
-            )
-        return grad
-
-    kind = {"reflect": "Reflection", "replicate": "Replication"}.get(mode)
-    return record(padded, f"{kind}Pad{len(borders)}DBackward0" if kind else "CopySlices", (input, derivative))

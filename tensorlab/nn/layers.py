@@ -35,17 +35,14 @@ class Linear(Module):
     ) -> None:
         super().__init__()
         self.in_features, self.out_features = in_features, out_features
-        bound = (
-            1 / math.sqrt(in_features) if in_features > 0 else 0
-        )  # So that outputs do not grow with the width.
-        self.weight = Parameter(
-            empty(out_features, in_features, device=device, dtype=dtype).uniform_(-bound, bound)
-        )
-        self.bias = (
-            Parameter(empty(out_features, device=device, dtype=dtype).uniform_(-bound, bound))
-            if bias
-            else None
-        )
+        # Small enough that outputs do not grow with the number of inputs.
+        bound = 1 / math.sqrt(in_features) if in_features > 0 else 0
+
+        def drawn(*shape: int) -> Parameter:
+            return Parameter(empty(shape, device=device, dtype=dtype).uniform_(-bound, bound))
+
+        self.weight = drawn(out_features, in_features)
+        self.bias = drawn(out_features) if bias else None
 
     def forward(self, input: Tensor) -> Tensor:
         return functional.linear(input, self.weight, self.bias)
@@ -154,6 +151,7 @@ class Dropout(Module):
 
     def __init__(self, p: float = 0.5) -> None:
         super().__init__()
+        functional.require_probability(p)
         self.p = p
 
     def forward(self, input: Tensor) -> Tensor:
@@ -191,15 +189,15 @@ class Sequential(Module):
     )
     """
 
+    _pytorch_name = "torch.nn.Sequential"
+
     def __init__(self, *args: Module | OrderedDict[str, Module]) -> None:
         super().__init__()
-        for name, layer in args[0].items() if args and isinstance(args[0], OrderedDict) else enumerate(args):
+        named = args[0].items() if args and isinstance(args[0], OrderedDict) else enumerate(args)
+        for name, layer in named:
             if not isinstance(layer, Module):
-                raise explained(
-                    TypeError,
-                    f"{layer!r} is not a Module subclass",
-                    "Give each layer itself, such as nn.ReLU().",
-                )
+                phrase = f"{layer!r} is not a Module subclass"
+                raise explained(TypeError, phrase, "Give each layer itself, such as nn.ReLU().")
             setattr(self, str(name), layer)
 
     def forward(self, input: Any) -> Any:
@@ -208,16 +206,18 @@ class Sequential(Module):
         return input
 
     def __iter__(self) -> Iterator[Module]:
-        return self.children()
+        return iter(self._submodules().values())
 
     def __len__(self) -> int:
-        return len(list(self.children()))
+        return len(self._submodules())
 
     def __getitem__(self, position: int | slice) -> Any:
-        layers = list(self.named_children())
-        return (
-            Sequential(OrderedDict(layers[position])) if isinstance(position, slice) else layers[position][1]
-        )
+        layers = list(self._submodules().items())
+        if isinstance(position, slice):
+            return Sequential(OrderedDict(layers[position]))
+        if not -len(layers) <= position < len(layers):
+            raise IndexError(f"index {position} is out of range: this Sequential has {len(layers)} layers")
+        return layers[position][1]
 
 
 class MSELoss(Module):
@@ -235,15 +235,7 @@ class MSELoss(Module):
         return functional.mse_loss(input, target, reduction=self.reduction)
 
 
-class _WeightedLoss(Module):
-    def __init__(self, reduction: str, **weights: Tensor | None) -> None:
-        super().__init__()
-        self.reduction = reduction
-        for name, weight in weights.items():
-            setattr(self, name, None) if weight is None else self.register_buffer(name, weight)
-
-
-class CrossEntropyLoss(_WeightedLoss):
+class CrossEntropyLoss(Module):
     """`cross_entropy`, as a module. It takes raw scores: do not apply softmax first.
 
     >>> torch.nn.CrossEntropyLoss()(torch.zeros(1, 10), torch.tensor([3]))
@@ -253,8 +245,9 @@ class CrossEntropyLoss(_WeightedLoss):
     def __init__(
         self, weight: Tensor | None = None, *, ignore_index: int = -100, reduction: str = "mean"
     ) -> None:
-        super().__init__(reduction, weight=weight)
-        self.ignore_index = ignore_index
+        super().__init__()
+        self.ignore_index, self.reduction = ignore_index, reduction
+        self.register_buffer("weight", weight)
 
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
         return functional.cross_entropy(
@@ -262,7 +255,7 @@ class CrossEntropyLoss(_WeightedLoss):
         )
 
 
-class BCEWithLogitsLoss(_WeightedLoss):
+class BCEWithLogitsLoss(Module):
     """`binary_cross_entropy_with_logits`, as a module. It takes raw scores: do not apply sigmoid first.
 
     >>> torch.nn.BCEWithLogitsLoss()(torch.tensor([0.0]), torch.tensor([1.0]))
@@ -272,7 +265,10 @@ class BCEWithLogitsLoss(_WeightedLoss):
     def __init__(
         self, weight: Tensor | None = None, *, reduction: str = "mean", pos_weight: Tensor | None = None
     ) -> None:
-        super().__init__(reduction, weight=weight, pos_weight=pos_weight)
+        super().__init__()
+        self.reduction = reduction
+        self.register_buffer("weight", weight)
+        self.register_buffer("pos_weight", pos_weight)
 
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
         return functional.binary_cross_entropy_with_logits(

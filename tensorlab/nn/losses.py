@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from tensorlab.autograd.graph import record
+from typing import Any
+
+from tensorlab.autograd.graph import is_tracked, record
+from tensorlab.autograd.modes import mode
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import common_device, result_like, working_array
 from tensorlab.core.errors import explained, table, warn
 from tensorlab.core.shapes import replaced
 from tensorlab.core.tensor import Tensor
+from tensorlab.ops.broadcasting import broadcast_pair
 from tensorlab.ops.define import function
 
 
@@ -23,8 +27,19 @@ def _reduced(losses: Tensor, reduction: str, count: int) -> Tensor:
     return losses.sum() if reduction == "sum" else losses.sum() / count
 
 
-def _shared(grad: Tensor, reduction: str, count: int) -> Tensor:
+def _share_of_each(grad: Tensor, reduction: str, count: int) -> Tensor:
+    """The derivative of `_reduced`."""
     return grad / count if reduction == "mean" else grad
+
+
+def _require_fixed(name: str, **weights: Tensor | None) -> None:
+    for argument, weight in weights.items():
+        if mode.recording and is_tracked(weight):
+            phrase = f"The function '{name}' is not differentiable with respect to argument '{argument}'."
+            advice = (
+                f"Give {argument}.detach(). To learn it, use reduction='none' and multiply by it yourself."
+            )
+            raise explained(RuntimeError, phrase, advice)
 
 
 @function()
@@ -45,7 +60,7 @@ def mse_loss(input: Tensor, target: Tensor, *, reduction: str = "mean") -> Tenso
         raise dtypes.not_implemented_for("mse_loss", squares._dtype)
 
     def derivative(grad: Tensor, input: Tensor, target: Tensor) -> Tensor:
-        return 2 * (input - target) * _shared(grad, reduction, count)
+        return 2 * (input - target) * _share_of_each(grad, reduction, count)
 
     return record(
         _reduced(squares, reduction, count),
@@ -71,8 +86,9 @@ def nll_loss(
     >>> torch.nn.functional.nll_loss(torch.tensor([[-0.1, -2.3]]), torch.tensor([1]))
     tensor(2.3000)
     """
-    shape, dim = input._shape, int(input.ndim > 1)
+    shape, dim = input._shape, _class_dim(input)
     _check_classes(input, target, dim, weight)
+    _require_fixed("nll_loss_forward", weight=weight)
     backend = common_device(input, target, input if weight is None else weight)._backend
     xp, scores = backend.xp, working_array(input)
     classes = target._array.astype("int64").reshape(replaced(shape, dim, 1))
@@ -87,14 +103,19 @@ def nll_loss(
     losses = xp.where(counted, -backend.gather(scores, classes, dim) * weights, 0)
     divisor = weights.sum() if _checked(reduction) == "mean" else 1
 
-    def derivative(grad: Tensor, target: Tensor) -> Tensor:
+    def derivative(grad: Tensor, target: Tensor, weight: Tensor | None) -> Tensor:
+        """The last two are named only so that a later write to them is noticed."""
         is_right = counted & (classes == xp.arange(shape[dim]).reshape(-1, *[1] * (len(shape) - dim - 1)))
         slopes = result_like(grad, xp.where(is_right, -weights / divisor, 0))
         return slopes * (grad.unsqueeze(dim) if reduction == "none" else grad)
 
     loss = losses.reshape(replaced(shape, dim)) if reduction == "none" else losses.sum() / divisor
     name = "NllLossBackward0" if len(shape) <= 2 else "NllLoss2DBackward0"
-    return record(result_like(input, loss), name, (input, derivative), target=target)
+    return record(result_like(input, loss), name, (input, derivative), target=target, weight=weight)
+
+
+def _class_dim(scores: Tensor) -> int:
+    return 1 if scores.ndim > 1 else 0
 
 
 def _check_classes(input: Tensor, target: Tensor, dim: int, weight: Tensor | None) -> None:
@@ -116,6 +137,11 @@ def _check_classes(input: Tensor, target: Tensor, dim: int, weight: Tensor | Non
             f"expected target dtype to be Long or Byte, but got {target._dtype._label}",
             "Use target.long().",
         )
+    if weight is not None and weight._dtype is not input._dtype:
+        phrase = f"expected scalar type {input._dtype._label} but found {weight._dtype._label}"
+        raise explained(
+            RuntimeError, phrase, "Give the weights the dtype of the scores: weight.to(input.dtype)."
+        )
     if weight is not None and weight._shape != (input._shape[dim],):
         raise RuntimeError(
             f"weight tensor should be defined either for all {input._shape[dim]} classes or no classes"
@@ -136,7 +162,7 @@ def cross_entropy(
     >>> torch.nn.functional.cross_entropy(torch.tensor([[2.0, 0.0, 0.0]]), torch.tensor([0]))
     tensor(0.2395)
     """
-    dim = int(input.ndim > 1)
+    dim = _class_dim(input)
     if input._shape != target._shape:
         return nll_loss(
             input.log_softmax(dim), target, weight, ignore_index=ignore_index, reduction=reduction
@@ -180,32 +206,41 @@ def binary_cross_entropy_with_logits(
             f"result type Float can't be cast to the desired output type {target._dtype._label}",
             "Use target.float().",
         )
-    scale = 1 if weight is None else weight.detach()
-    yes = 1 if pos_weight is None else pos_weight.detach()
+    _require_fixed("binary_cross_entropy_with_logits", weight=weight, pos_weight=pos_weight)
+    scale, yes_scale = _scale_for(input, weight), _scale_for(input, pos_weight)
     count = input.numel()
 
-    def surprise(score: Tensor) -> Tensor:
-        """-log(sigmoid(score))"""
-        return (-score.abs()).exp().log1p() - score.clamp(max=0)
+    def of_input(grad: Tensor, input: Tensor, target: Tensor, scale: Any, yes_scale: Any) -> Tensor:
+        slopes = (1 - target + yes_scale * target) * input.sigmoid() - yes_scale * target
+        return slopes * scale * _share_of_each(grad, reduction, count)
 
-    def of_input(grad: Tensor, input: Tensor, target: Tensor) -> Tensor:
-        return (
-            ((1 - target + yes * target) * input.sigmoid() - yes * target)
-            * scale
-            * _shared(grad, reduction, count)
-        )
-
-    def of_target(grad: Tensor, input: Tensor) -> Tensor:
-        return (yes * surprise(input) - surprise(-input)) * scale * _shared(grad, reduction, count)
+    def of_target(grad: Tensor, input: Tensor, scale: Any, yes_scale: Any) -> Tensor:
+        slopes = yes_scale * _surprise(input) - _surprise(-input)
+        return slopes * scale * _share_of_each(grad, reduction, count)
 
     scores, answers = input.detach(), target.detach()
-    losses = (yes * answers * surprise(scores) + (1 - answers) * surprise(-scores)) * scale
-    name = "BinaryCrossEntropyWithLogitsBackward0"
+    losses = (yes_scale * answers * _surprise(scores) + (1 - answers) * _surprise(-scores)) * scale
     return record(
         _reduced(losses, reduction, count),
-        name,
+        "BinaryCrossEntropyWithLogitsBackward0",
         (input, of_input),
         (target, of_target),
         input=input,
         target=target,
+        scale=scale,
+        yes_scale=yes_scale,
     )
+
+
+def _scale_for(input: Tensor, weight: Tensor | None) -> Tensor | int:
+    if weight is None:
+        return 1
+    if (joint := broadcast_pair(input._shape, weight._shape)) != input._shape:
+        phrase = f"output with shape {list(input._shape)} doesn't match the broadcast shape {list(joint)}"
+        raise explained(RuntimeError, phrase, "Weights may stretch to the scores' shape, but not beyond it.")
+    return weight.to(input._dtype)
+
+
+def _surprise(score: Tensor) -> Tensor:
+    """`-log(sigmoid(score))`, written so that no step overflows."""
+    return (-score.abs()).exp().log1p() - score.clamp(max=0)

@@ -5,12 +5,15 @@ from __future__ import annotations
 import textwrap
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 from tensorlab.autograd.modes import no_grad
-from tensorlab.core.errors import nearest, type_name
+from tensorlab.core.errors import type_name
+from tensorlab.core.missing import missing_attribute
 from tensorlab.core.tensor import Tensor
-from tensorlab.nn.parameter import Parameter
+from tensorlab.nn.parameter import Parameter, clear_gradients
+
+Part = TypeVar("Part")
 
 
 class IncompatibleKeys(NamedTuple):
@@ -37,11 +40,12 @@ class Module:
     torch.Size([5, 1])
     """
 
+    forward: Callable[..., Any]
+    _pytorch_name = "torch.nn.Module"
+
     def __init__(self) -> None:
         self.training = True
         self._buffer_names: list[str] = []
-
-    forward: Callable[..., Any]
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if not hasattr(self, "forward"):
@@ -59,14 +63,14 @@ class Module:
             raise TypeError(
                 f"cannot assign {type_name(value)} as parameter '{name}'. Wrap it: nn.Parameter(value)."
             )
+        if name in vars(self).get("_buffer_names", ()):
+            _check_buffer(name, value)
         super().__setattr__(name, value)
 
     def __getattr__(self, name: str) -> Any:
-        raise AttributeError(
-            f"'{type(self).__name__}' object has no attribute '{name}'. {nearest(name, dir(self))}".strip()
-        )
+        raise missing_attribute(f"'{type(self).__name__}' object", self._pytorch_name, name, dir(self))
 
-    def register_buffer(self, name: str, tensor: Tensor) -> None:
+    def register_buffer(self, name: str, tensor: Tensor | None) -> None:
         """Keep a tensor that is saved and moved with the module, but not learned.
 
         >>> layer = torch.nn.ReLU()
@@ -74,16 +78,20 @@ class Module:
         >>> list(layer.state_dict())
         ['calls']
         """
-        self._buffer_names.append(name)
+        _check_buffer(name, tensor)
         setattr(self, name, tensor)
+        self._buffer_names.append(name)
+
+    def _submodules(self) -> dict[str, Module]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, Module)}
 
     def named_children(self) -> Iterator[tuple[str, Module]]:
-        """The modules directly inside this one, with their names.
+        """The modules directly inside this one, each once, with their names.
 
         >>> list(torch.nn.Sequential(torch.nn.ReLU()).named_children())
         [('0', ReLU())]
         """
-        return ((name, value) for name, value in vars(self).items() if isinstance(value, Module))
+        return _each_once(self._submodules())
 
     def children(self) -> Iterator[Module]:
         """The modules directly inside this one.
@@ -95,15 +103,17 @@ class Module:
 
     def _walk(self, prefix: str = "") -> Iterator[tuple[str, Module]]:
         yield prefix, self
-        for name, child in self.named_children():
+        for name, child in self._submodules().items():
             yield from child._walk(f"{prefix}{name}.")
 
     def _tensors(self) -> dict[str, Tensor]:
         """Every parameter and buffer, under each of its dotted names."""
         found: dict[str, Tensor] = {}
         for prefix, module in self._walk():
-            learned = [name for name, value in vars(module).items() if isinstance(value, Parameter)]
-            found |= {prefix + name: getattr(module, name) for name in learned + module._buffer_names}
+            attributes = vars(module)
+            learned = [name for name, value in attributes.items() if isinstance(value, Parameter)]
+            buffers = [name for name in module._buffer_names if attributes.get(name) is not None]
+            found |= {prefix + name: attributes[name] for name in learned + buffers}
         return found
 
     def named_parameters(self) -> Iterator[tuple[str, Parameter]]:
@@ -112,11 +122,9 @@ class Module:
         >>> [name for name, _ in torch.nn.Sequential(torch.nn.Linear(3, 1)).named_parameters()]
         ['0.weight', '0.bias']
         """
-        seen = set()
-        for name, tensor in self._tensors().items():
-            if isinstance(tensor, Parameter) and id(tensor) not in seen:
-                seen.add(id(tensor))
-                yield name, tensor
+        return _each_once(
+            {name: each for name, each in self._tensors().items() if isinstance(each, Parameter)}
+        )
 
     def parameters(self) -> Iterator[Parameter]:
         """Everything that is to be learned. Hand this to an optimiser.
@@ -173,10 +181,7 @@ class Module:
 
         >>> torch.nn.Linear(3, 1).zero_grad()
         """
-        for parameter in self.parameters():
-            parameter.grad = (
-                None if set_to_none or parameter.grad is None else parameter.grad.detach().zero_()
-            )
+        clear_gradients(self.parameters(), set_to_none)
 
     def requires_grad_(self, requires_grad: bool = True) -> Self:
         """Freeze or unfreeze every parameter.
@@ -249,11 +254,23 @@ class Module:
         return ""
 
     def __repr__(self) -> str:
-        children = [f"({name}): {child!r}" for name, child in self.named_children()]
+        children = [f"({name}): {child!r}" for name, child in self._submodules().items()]
         lines = self.extra_repr().splitlines() + children
-        inside = (
-            "\n" + textwrap.indent("\n".join(lines), "  ") + "\n"
-            if children or len(lines) > 1
-            else "".join(lines)
-        )
+        inside = "\n".join(lines)
+        if children or len(lines) > 1:
+            inside = f"\n{textwrap.indent(inside, '  ')}\n"
         return f"{type(self).__name__}({inside})"
+
+
+def _check_buffer(name: str, value: object) -> None:
+    if not isinstance(value, Tensor | None):
+        raise TypeError(f"cannot assign {type_name(value)} to buffer '{name}': it holds a Tensor or None")
+
+
+def _each_once(named: Mapping[str, Part]) -> Iterator[tuple[str, Part]]:
+    """Something that is shared has several names. Only the first is given."""
+    seen = set()
+    for name, part in named.items():
+        if id(part) not in seen:
+            seen.add(id(part))
+            yield name, part

@@ -10,16 +10,15 @@ from tensorlab.core import dtypes
 from tensorlab.core.dtypes import Kind, dtype
 from tensorlab.core.errors import explained
 from tensorlab.core.numbers import checked_scalar
-from tensorlab.core.tensor import Number, Tensor
+from tensorlab.core.tensor import Number, Tensor, is_tensor
 from tensorlab.ops.define import operation
-from tensorlab.ops.pointwise import FLOAT, Operand, pointwise
+from tensorlab.ops.pointwise import FLOAT, pointwise
+from tensorlab.ops.rules import Operand
 
 NO_BOOLS = [Kind.BOOL]
 
 
 def _check_scale(common: dtype, *operands: Any, alpha: Number) -> None:
-    if not isinstance(alpha, int | float):
-        raise TypeError(f"argument 'alpha' must be Number, not {type(alpha).__name__}")
     if isinstance(alpha, float) and not common.is_floating_point:
         raise RuntimeError("For integral input tensors, argument alpha must not be a floating point number.")
     if isinstance(alpha, bool) and common is not dtypes.bool:
@@ -67,7 +66,7 @@ def sub(xp: Namespace, input: Operand, other: Operand, *, alpha: Number = 1) -> 
 @pointwise(
     input=lambda grad: -grad,
     other=lambda grad: grad,
-    node=lambda input, other, alpha: f"RsubBackward{int(not other)}",
+    node=lambda input, other, alpha: f"RsubBackward{0 if is_tensor(other) else 1}",
     check=_check_subtraction,
 )
 def _subtracted_from(xp: Namespace, input: Array, other: Operand, *, alpha: Number = 1) -> Array:
@@ -154,7 +153,7 @@ def div(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: str | 
 @pointwise(
     input=lambda grad: grad,
     other=lambda grad, input, other: -grad * div(input, other, rounding_mode="trunc"),
-    node=lambda input, other: f"FmodBackward{int(other)}",
+    node=lambda input, other: f"FmodBackward{1 if is_tensor(other) else 0}",
     refuses=NO_BOOLS,
 )
 def fmod(xp: Namespace, input: Array, other: Operand) -> Array:
@@ -170,7 +169,7 @@ def fmod(xp: Namespace, input: Array, other: Operand) -> Array:
 @pointwise(
     input=lambda grad: grad,
     other=lambda grad, input, other: -grad * div(input, other, rounding_mode="floor"),
-    node=lambda input, other: f"RemainderBackward{int(other)}",
+    node=lambda input, other: f"RemainderBackward{1 if is_tensor(other) else 0}",
     refuses=NO_BOOLS,
 )
 def remainder(xp: Namespace, input: Operand, other: Operand) -> Array:
@@ -278,7 +277,7 @@ def _check_lerp(common: dtype, input: Tensor, end: Tensor, weight: Tensor | Numb
     input=lambda grad, weight: grad * (1 - weight),
     end=lambda grad, weight: grad * weight,
     weight=lambda grad, input, end: grad * (end - input),
-    node=lambda input, end, weight: f"LerpBackward{int(weight)}",
+    node=lambda input, end, weight: f"LerpBackward{1 if is_tensor(weight) else 0}",
     check=_check_lerp,
 )
 def lerp(xp: Namespace, input: Array, end: Array, weight: Operand) -> Array:
@@ -302,6 +301,12 @@ def _pow_exponent(grad: Tensor, input: Any, exponent: Tensor, output: Tensor) ->
     return grad * (output * base.log()).masked_fill((base == 0) & (exponent >= 0), 0)
 
 
+def _pow_node(input: Any, exponent: Any) -> str:
+    if not is_tensor(exponent):
+        return "PowBackward0"
+    return "PowBackward1" if is_tensor(input) else "PowBackward2"
+
+
 def _check_pow(common: dtype, input: Any, exponent: Any) -> None:
     if not common.is_floating_point and not isinstance(exponent, Tensor) and exponent < 0:
         raise explained(
@@ -314,7 +319,7 @@ def _check_pow(common: dtype, input: Any, exponent: Any) -> None:
 @pointwise(
     input=_pow_base,
     exponent=_pow_exponent,
-    node=lambda input, exponent: f"PowBackward{0 if not exponent else 1 if input else 2}",
+    node=_pow_node,
     check=_check_pow,
 )
 def pow(xp: Namespace, input: Operand, exponent: Operand) -> Array:
@@ -323,12 +328,11 @@ def pow(xp: Namespace, input: Operand, exponent: Operand) -> Array:
     >>> torch.tensor([1, 2, 3]) ** 2, 2 ** torch.tensor([1, 2, 3])
     (tensor([1, 4, 9]), tensor([2, 4, 8]))
     """
-    if input.dtype.kind == "i":  # A negative power of an integer is a fraction, cut to 0, unless of 1 or -1.
-        return xp.where(
-            (exponent < 0) & (xp.abs(input) != 1),
-            0,
-            xp.power(input, xp.where(exponent < 0, exponent & 1, exponent)),
-        )
+    if input.dtype.kind == "i":
+        # A negative power of an integer is a fraction, cut to 0. Of 1 or -1, only odd or even matters.
+        negative = exponent < 0
+        powers = xp.power(input, xp.where(negative, exponent & 1, exponent))
+        return xp.where(negative & (xp.abs(input) != 1), 0, powers)
     return input * input if xp.isscalar(exponent) and exponent == 2 else xp.power(input, exponent)
 
 

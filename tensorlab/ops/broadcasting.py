@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from tensorlab.autograd.aliasing import view_of
+from tensorlab.autograd.derivatives import unchanged
 from tensorlab.autograd.graph import record
 from tensorlab.core.errors import explained, not_a_tensor, table
 from tensorlab.core.shapes import Shape, Size, as_ints, checked_shape, one_or_many
@@ -44,8 +45,8 @@ def can_stretch(shape: Shape, target: Shape) -> bool:
 
 def stretched_strides(input: Tensor, shape: Shape) -> Shape:
     added = len(shape) - len(input._shape)
-    own = zip(input._shape, input._strides, shape[added:], strict=True)
-    return (0,) * added + tuple([stride if size == wanted else 0 for size, stride, wanted in own])
+    dims = zip(input._shape, input._strides, shape[added:], strict=True)
+    return (0,) * added + tuple([stride if size == wanted else 0 for size, stride, wanted in dims])
 
 
 @method
@@ -63,18 +64,13 @@ def expand(self: Tensor, size: Sequence[int]) -> Tensor:
     size = as_ints(size, "size")
     added = len(size) - len(self._shape)
     if added < 0:
-        phrase = (
-            f"the number of sizes provided ({len(size)}) must be greater or equal to the number of dimensions"
-        )
-        raise explained(
-            RuntimeError,
-            f"expand: {phrase} in the tensor ({self.ndim})",
-            table(tensor=self._shape, size=size),
-        )
+        raise _too_few_sizes(self._shape, size)
     shape, strides = list(size), [0] * added + list(self._strides)
     for dim in reversed(range(len(size))):
         have = self._shape[dim - added] if dim >= added else 1
-        if dim < added and self._shape:
+        if (
+            dim < added and self._shape
+        ):  # A new dimension starts with the stride that `unsqueeze` would give it.
             strides[dim] = shape[dim + 1] * strides[dim + 1]
         if size[dim] == -1 and dim >= added:
             shape[dim] = have
@@ -83,9 +79,7 @@ def expand(self: Tensor, size: Sequence[int]) -> Tensor:
         elif size[dim] != have:
             strides[dim] = 0
     view = view_of(self, checked_shape(tuple(shape)), tuple(strides))
-    return record(
-        view, "ExpandBackward0", (self, lambda grad: grad)
-    )  # The engine sums over what was stretched.
+    return record(view, "ExpandBackward0", (self, unchanged))  # The engine sums over what was stretched.
 
 
 @method
@@ -151,10 +145,10 @@ def sum_to_size(self: Tensor, size: Sequence[int]) -> Tensor:
     size = as_ints(size, "size")
     if not can_stretch(size, self._shape):
         raise RuntimeError(f"size {list(size)} is not expandable to size {list(self._shape)}.")
-    added = self.ndim - len(size)
-    dims = [dim for dim, have in enumerate(self._shape) if dim < added or size[dim - added] != have]
     if not size:
         return self.sum()
+    added = self.ndim - len(size)
+    dims = [dim for dim, have in enumerate(self._shape) if dim < added or size[dim - added] != have]
     summed = self.sum(dims, keepdim=True) if dims else self
     return summed.view(size) if added else summed
 
@@ -205,4 +199,13 @@ def _cannot_expand(shape: Shape, size: Shape, dim: int, have: int) -> RuntimeErr
         f"non-singleton dimension {dim}.",
         table(tensor=shape, target=size),
         "Shapes are lined up from the right, and only a size of 1 can stretch.",
+    )
+
+
+def _too_few_sizes(shape: Shape, size: Shape) -> RuntimeError:
+    return explained(
+        RuntimeError,
+        f"expand: the number of sizes provided ({len(size)}) must be greater or equal "
+        f"to the number of dimensions in the tensor ({len(shape)})",
+        table(tensor=shape, size=size),
     )

@@ -7,7 +7,8 @@ from tensorlab.core.arrays import common_device
 from tensorlab.core.dtypes import Kind, dtype
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import operation
-from tensorlab.ops.pointwise import BOOL, Operand, pointwise
+from tensorlab.ops.pointwise import BOOL, pointwise
+from tensorlab.ops.rules import Operand
 
 
 @pointwise(result=BOOL)

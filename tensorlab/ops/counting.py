@@ -33,13 +33,12 @@ def unique(
     axis = None if dim is None else input._existing_dim(dim)
     if axis is not None and 0 in input._shape and (input._shape[axis] or input._shape.count(0) > 1):
         raise RuntimeError("unique cannot compare slices that have no elements")
-    options = {"return_inverse": True, "return_counts": True, "axis": axis, "equal_nan": False}
-    array, inverse, counts = xp.unique(working_array(input), **options)
+    array, inverse, counts = xp.unique(
+        working_array(input), return_inverse=True, return_counts=True, axis=axis, equal_nan=False
+    )
     node = "Unique2Backward0" if dim is None else "UniqueDimBackward0"
-    order = (
-        axis or 0,
-        *[each for each in range(array.ndim) if each != (axis or 0)],
-    )  # Each slice lies in one piece.
+    outermost = axis or 0  # So that each slice lies in one piece.
+    order = (outermost, *[each for each in range(array.ndim) if each != outermost])
     values = from_permuted_array(array.transpose(order), input._dtype, input._device, order)
     results = [record(values, node, (input, no_derivative("unique", NotImplementedError)))]
     if return_inverse:
@@ -61,7 +60,9 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
     low, high = input._backend.bounds(input._array) if input.numel() else (0, -1)
     if input.ndim != 1 or low < 0 or as_int(minlength, "minlength") < 0:
         raise explained(
-            RuntimeError, "bincount only supports 1-d non-negative integral inputs.", "So is minlength."
+            RuntimeError,
+            "bincount only supports 1-d non-negative integral inputs.",
+            "minlength cannot be negative either.",
         )
     if weights is not None and weights._shape != input._shape:
         raise RuntimeError("weights should be 1-d and have the same length as input")
@@ -70,4 +71,5 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
     else:
         common_device(input, weights)
         amounts = weights.detach() if weights._dtype is dtypes.float32 else weights.detach().double()
-    return amounts.new_zeros(max(high + 1, minlength)).index_add_(0, input.long(), amounts)
+    counts = amounts.new_zeros(max(high + 1, minlength)).index_add_(0, input.long(), amounts)
+    return record(counts, "NotImplemented", (weights, no_derivative("bincount")))

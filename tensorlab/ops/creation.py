@@ -1,69 +1,20 @@
-"""Making tensors: from data, from a pattern, or in the likeness of another."""
+"""Making tensors: from data, from one value, or in the likeness of another. `ranges.py` counts."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, cast
+from collections.abc import Sequence
+from typing import Any
 
-import numpy as np
-
-from tensorlab.core import dtypes, layouts
 from tensorlab.core.arrays import blank_like, from_array
 from tensorlab.core.devices import DeviceLike, device, usable
 from tensorlab.core.dtypes import as_dtype, dtype
-from tensorlab.core.errors import explained, warn
+from tensorlab.core.errors import warn
 from tensorlab.core.numbers import as_number, checked_scalar, dtype_of_number
 from tensorlab.core.reading import read_data
 from tensorlab.core.shapes import as_int, as_ints, checked_shape
 from tensorlab.core.tensor import Number, Tensor
-from tensorlab.ops.define import NOT_GIVEN, described, function, keyword, method, spreading
-from tensorlab.ops.writing import into
-
-F = TypeVar("F", bound=Callable[..., Tensor])
-
-
-def with_options(definition: F, out: bool = False) -> F:
-    """Add the keywords that every maker of tensors takes, beyond `dtype` and `device`."""
-
-    def call(
-        *args: Any, layout: Any = None, requires_grad: bool = False, pin_memory: bool = False, **kwargs: Any
-    ) -> Tensor:
-        if kwargs.get("device") is not None:
-            kwargs["device"] = device(kwargs["device"])
-        if out and (destination := kwargs.pop("out", None)) is not None:
-            if (
-                isinstance(destination, Tensor)
-                and as_dtype(kwargs.get("dtype"), destination._dtype) is not destination._dtype
-            ):
-                raise RuntimeError(
-                    f"dtype {kwargs['dtype']} does not match dtype of out parameter ({destination._dtype})"
-                )
-            like = (
-                {"dtype": destination._dtype, "device": destination._device}
-                if isinstance(destination, Tensor)
-                else {}
-            )
-            made = into(destination, definition, args, kwargs | like)
-        else:
-            made = definition(*args, **kwargs)
-        if pin_memory:
-            made = made.pin_memory()
-        if layout is not None and layouts.as_layout(layout) is layouts.sparse_coo:
-            made = made.to_sparse()
-        return made if requires_grad is False else made.requires_grad_(requires_grad)
-
-    options = [
-        ("layout", "layout | None", None),
-        ("requires_grad", "bool", False),
-        ("pin_memory", "bool", False),
-    ]
-    extra = [keyword(*each) for each in options + [("out", "Tensor | None", None)] * out]
-    return cast(F, described(call, definition, *extra))
-
-
-def factory(*, spread: bool = False, out: bool = True) -> Callable[[F], Callable[..., Tensor]]:
-    return lambda definition: function(spread=spread)(with_options(definition, out))
+from tensorlab.ops.define import NOT_GIVEN, method, spreading
+from tensorlab.ops.factories import factory, with_options
 
 
 @factory(out=False)
@@ -111,12 +62,12 @@ def full(
             [7, 7, 7]])
     """
     value = as_number(fill_value, "fill_value")
-    return filled(size, value, as_dtype(dtype, dtype_of_number(value)), usable(device))
+    return _filled(size, value, as_dtype(dtype, dtype_of_number(value)), usable(device))
 
 
-def filled(size: Sequence[int], value: Number, dtype: dtype, place: device) -> Tensor:
+def _filled(size: Sequence[int], value: Number, dtype: dtype, place: device) -> Tensor:
     shape, xp = checked_shape(as_ints(size, "size")), place._backend.xp
-    if type(value) is int and value == 0:
+    if type(value) is int and value == 0:  # The system hands out zeros without writing them.
         return from_array(xp.zeros(shape, dtype._numpy), dtype, place)
     array = xp.empty(shape, dtype._numpy)
     array.fill(value if type(value) is int and value == 1 else checked_scalar(value, dtype))
@@ -131,7 +82,7 @@ def zeros(size: Sequence[int], *, dtype: dtype | None = None, device: DeviceLike
     tensor([[0., 0., 0.],
             [0., 0., 0.]])
     """
-    return filled(size, 0, as_dtype(dtype), usable(device))
+    return _filled(size, 0, as_dtype(dtype), usable(device))
 
 
 @factory(spread=True)
@@ -142,7 +93,7 @@ def ones(size: Sequence[int], *, dtype: dtype | None = None, device: DeviceLike 
     tensor([[1, 1, 1],
             [1, 1, 1]])
     """
-    return filled(size, 1, as_dtype(dtype), usable(device))
+    return _filled(size, 1, as_dtype(dtype), usable(device))
 
 
 @factory()
@@ -155,137 +106,11 @@ def eye(
     tensor([[1., 0., 0.],
             [0., 1., 0.]])
     """
-    matrix = zeros((as_int(n, "n"), as_int(n if m is NOT_GIVEN else m, "m")), dtype=dtype, device=device)
+    rows = as_int(n, "n")
+    columns = rows if m is NOT_GIVEN else as_int(m, "m")
+    matrix = zeros((rows, columns), dtype=dtype, device=device)
     matrix.data.diagonal().fill_(1)
     return matrix
-
-
-@factory()
-def arange(
-    start: Number = NOT_GIVEN,
-    end: Number = NOT_GIVEN,
-    step: Number = 1,
-    *,
-    dtype: dtype | None = None,
-    device: DeviceLike | None = None,
-) -> Tensor:
-    """Count from `start` up to, but not including, `end`. One number alone is the end, counted to from 0.
-
-    >>> torch.arange(4), torch.arange(1, 2, 0.25)
-    (tensor([0, 1, 2, 3]), tensor([1.0000, 1.2500, 1.5000, 1.7500]))
-    """
-    start, end = (0, start) if end is NOT_GIVEN else (0 if start is NOT_GIVEN else start, end)
-    start, end, step = _checked_range(start, end, step)
-    whole = all(isinstance(each, int) for each in (start, end, step))
-    dtype = as_dtype(dtype, dtypes.int64 if whole else None)
-    if dtype is dtypes.int64 and not whole and int(step):
-        start, end, step, whole = int(start), int(end), int(step), True
-    return _counted(
-        start,
-        step,
-        int(-((start - end) // step)) if whole else math.ceil((end - start) / step),
-        dtype,
-        device,
-    )
-
-
-@factory()
-def range(
-    start: Number,
-    end: Number,
-    step: Number = 1,
-    *,
-    dtype: dtype | None = None,
-    device: DeviceLike | None = None,
-) -> Tensor:
-    """Like `arange`, but `end` is included and the result is float. Deprecated.
-
-    >>> torch.range(1, 3)
-    tensor([1., 2., 3.])
-    """
-    warn("torch.range is deprecated because it includes its end, unlike Python's range. Use torch.arange.")
-    start, end, step = _checked_range(start, end, step)
-    return _counted(start, step, int((end - start) / step + 1), as_dtype(dtype), device)
-
-
-def _checked_range(start: Any, end: Any, step: Any) -> tuple[Number, Number, Number]:
-    start, end, step = as_number(start, "start"), as_number(end, "end"), as_number(step, "step")
-    if not step or step != step:
-        raise RuntimeError("step must be nonzero")
-    if not (math.isfinite(start) and math.isfinite(end)):
-        raise RuntimeError(f"unsupported range: {start} -> {end}")
-    if (end - start) * step < 0:
-        phrase = "upper bound and lower bound inconsistent with step sign"
-        raise explained(RuntimeError, phrase, f"Steps of {step} lead from {start} away from {end}.")
-    if abs((end - start) / step) >= 2**60:
-        raise RuntimeError("invalid size, possible overflow?")
-    return start, end, step
-
-
-def _counted(start: Number, step: Number, count: int, dtype: dtype, device: DeviceLike | None) -> Tensor:
-    if dtype is dtypes.bool:
-        raise dtypes.not_implemented_for("arange", dtype, "Count in an integer or float dtype.")
-    place = usable(device)
-    if dtype.is_floating_point:
-        return from_array(start + place._backend.xp.arange(count, dtype=np.float64) * step, dtype, place)
-    return from_array(int(start) + place._backend.xp.arange(count, dtype=np.int64) * int(step), dtype, place)
-
-
-@factory()
-def linspace(
-    start: Number, end: Number, steps: int, *, dtype: dtype | None = None, device: DeviceLike | None = None
-) -> Tensor:
-    """`steps` evenly spaced values from `start` to `end`, both included.
-
-    >>> torch.linspace(0, 1, 5)
-    tensor([0.0000, 0.2500, 0.5000, 0.7500, 1.0000])
-    """
-    place, dtype = usable(device), as_dtype(dtype)
-    start, end = _end(start, steps, dtype), _end(end, steps, dtype)
-    spacing = dtype if dtype.is_floating_point else dtypes.float64
-    return from_array(place._backend.from_host(_spaced(start, end, steps, spacing)), dtype, place)
-
-
-@factory()
-def logspace(
-    start: Number,
-    end: Number,
-    steps: int,
-    base: float = 10.0,
-    *,
-    dtype: dtype | None = None,
-    device: DeviceLike | None = None,
-) -> Tensor:
-    """`base` to the power of evenly spaced values: each is the last times a fixed factor.
-
-    >>> torch.logspace(0, 3, 4)
-    tensor([   1.,   10.,  100., 1000.])
-    """
-    place, dtype = usable(device), as_dtype(dtype)
-    start, end = _end(start, steps, dtype), _end(end, steps, dtype)
-    return from_array(
-        place._backend.from_host(float(base) ** _spaced(start, end, steps, dtypes.float64)), dtype, place
-    )
-
-
-def _end(value: Any, steps: int, dtype: dtype) -> float:
-    if isinstance(value, Tensor) and value._shape:
-        raise RuntimeError(
-            f"linspace only supports 0-dimensional start and end tensors, not {list(value._shape)}"
-        )
-    if dtype is dtypes.bool and steps > 1:
-        raise dtypes.not_implemented_for("linspace", dtype, "Choose an integer or float dtype.")
-    return checked_scalar(as_number(value, "start"), dtype).item()
-
-
-def _spaced(start: float, end: float, steps: int, dtype: dtype) -> np.ndarray:
-    if as_int(steps, "steps") < 0:
-        raise RuntimeError("number of steps must be non-negative")
-    number = dtype._numpy.type
-    position = np.arange(checked_shape((steps,))[0])
-    gap = float(number(number(end) - number(start)) / number(max(steps - 1, 1)))
-    # Each half is counted from its own end, so that both ends are exact.
-    return np.where(position < max(steps // 2, 1), start + gap * position, end - gap * (steps - 1 - position))
 
 
 @factory(out=False)
@@ -341,7 +166,7 @@ def new_zeros(
     >>> torch.tensor([1, 2]).new_zeros(3)
     tensor([0, 0, 0])
     """
-    return filled(size, 0, as_dtype(dtype, self._dtype), self._device if device is None else usable(device))
+    return _filled(size, 0, as_dtype(dtype, self._dtype), self._device if device is None else usable(device))
 
 
 @method
@@ -355,7 +180,7 @@ def new_ones(
     >>> torch.tensor([1, 2]).new_ones(3)
     tensor([1, 1, 1])
     """
-    return filled(size, 1, as_dtype(dtype, self._dtype), self._device if device is None else usable(device))
+    return _filled(size, 1, as_dtype(dtype, self._dtype), self._device if device is None else usable(device))
 
 
 @method

@@ -7,9 +7,11 @@ import re
 import string
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from tensorlab.core.errors import explained
+from tensorlab.core.shapes import inverse_order
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.broadcasting import joint_shape
 from tensorlab.ops.define import function
@@ -34,9 +36,7 @@ def einsum(equation: str | Tensor, *operands: Any) -> Tensor:
         raise ValueError("einsum(): must specify the equation string and at least one operand")
     tensors = checked_tensors("einsum", operands[0] if isinstance(operands[0], list | tuple) else operands)
     terms, kept = _parsed(equation.replace(" ", ""), tensors)
-    order = kept + [
-        label for label in dict.fromkeys(label for term in terms for label in term) if label not in kept
-    ]
+    order = list(dict.fromkeys(chain(kept, *terms)))  # Each label once: the kept ones, then the summed.
     aligned = [_aligned(tensor, term, order) for tensor, term in zip(tensors, terms, strict=True)]
     try:
         joint_shape([each._shape for each in aligned])
@@ -121,6 +121,7 @@ def _sum_of_products(left: Tensor, right: Tensor, dims: list[int]) -> Tensor:
     inner = [dim for dim in dims if left._shape[dim] != 1]
     if not inner:
         return left * right
+    # A dimension that is not summed is in both operands, only in the left, or only in the right.
     rest = [dim for dim in range(left.ndim) if dim not in inner]
     batch = [dim for dim in rest if 1 not in (left._shape[dim], right._shape[dim])]
     rows = [dim for dim in rest if dim not in batch and left._shape[dim] != 1]
@@ -130,12 +131,8 @@ def _sum_of_products(left: Tensor, right: Tensor, dims: list[int]) -> Tensor:
         sizes = [math.prod(x._shape[dim] for dim in group) for group in groups]
         return x.permute([dim for group in (*groups, unused) for dim in group]).reshape(sizes)
 
-    product = matrices(left, batch, rows, inner, unused=columns).bmm(
-        matrices(right, batch, inner, columns, unused=rows)
-    )
-    sizes = (
-        [left._shape[dim] for dim in batch + rows] + [1] * len(inner) + [right._shape[dim] for dim in columns]
-    )
-    return product.view(sizes).permute(
-        [(batch + rows + inner + columns).index(dim) for dim in range(left.ndim)]
-    )
+    left_matrices = matrices(left, batch, rows, inner, unused=columns)
+    right_matrices = matrices(right, batch, inner, columns, unused=rows)
+    order = batch + rows + inner + columns
+    sizes = [1 if dim in inner else (right if dim in columns else left)._shape[dim] for dim in order]
+    return left_matrices.bmm(right_matrices).view(sizes).permute(inverse_order(tuple(order)))

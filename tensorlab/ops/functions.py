@@ -251,7 +251,7 @@ def _check_round(common: dtype, input: Any, decimals: int | None) -> None:
     derivative=zero_slope,
     refuses=[Kind.BOOL],
     check=_check_round,
-    node=lambda input, decimals: f"RoundBackward{int(decimals is not None)}",
+    node=lambda input, decimals: f"RoundBackward{0 if decimals is None else 1}",
 )
 def round(xp: Namespace, input: Array, *, decimals: int | None = None) -> Array:
     """Round to the nearest whole number, or to some decimal places. A half goes to the even neighbour.

@@ -27,9 +27,8 @@ class Generator:
 
     def __init__(self, device: DeviceLike = "cpu") -> None:
         self.device = GPU if device is GPU else usable(device)
-        self._seed, self._started = FIRST_SEED, None
-
-    _started: RandomSource | None
+        self._seed = FIRST_SEED
+        self._started: RandomSource | None = None  # Made at the first draw, so that seeding needs no GPU.
 
     @property
     def _source(self) -> RandomSource:

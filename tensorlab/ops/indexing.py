@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
-
-import numpy as np
 
 from tensorlab.autograd.aliasing import view_of
 from tensorlab.autograd.graph import record
-from tensorlab.core import dtypes
-from tensorlab.core.errors import explained, not_a_tensor, type_name, warn
+from tensorlab.core.errors import explained, type_name
 from tensorlab.core.numbers import is_number
 from tensorlab.core.shapes import as_int, replaced
 from tensorlab.core.tensor import NO_DIMENSIONS, Tensor
 from tensorlab.ops.creation import full, tensor
 from tensorlab.ops.define import method, operation, plain_method
-from tensorlab.ops.lookup import MASK_DTYPES, look_up, out_of_range
+from tensorlab.ops.keys import dims_used, read_key
+from tensorlab.ops.lookup import look_up
+from tensorlab.ops.positions import out_of_range
 from tensorlab.ops.views import same_view
 
 
@@ -44,13 +42,8 @@ def _select(input: Tensor, dim: int, index: int, dim_as_written: int) -> Tensor:
         return whole
 
     offset = input._offset + index % shape[dim] * strides[dim]
-    view = view_of(
-        input,
-        shape[:dim] + shape[dim + 1 :],
-        strides[:dim] + strides[dim + 1 :],
-        offset,
-        None if dim else input._array[index, ...],
-    )
+    array = None if dim else input._array[index, ...]  # Quicker than having it built from the strides.
+    view = view_of(input, shape[:dim] + shape[dim + 1 :], strides[:dim] + strides[dim + 1 :], offset, array)
     return record(view, "SelectBackward0", (input, derivative))
 
 
@@ -66,13 +59,9 @@ def _slice(input: Tensor, dim: int, key: slice) -> Tensor:
         return whole
 
     length = len(range(start, stop, step))
-    stride = strides[dim] * min(step, 2**32)
-    view = view_of(
-        input,
-        replaced(shape, dim, length),
-        replaced(strides, dim, stride),
-        input._offset + start * strides[dim],
-    )
+    stride = strides[dim] * min(step, 2**32)  # A larger step picks one element, and could overflow.
+    offset = input._offset + start * strides[dim]
+    view = view_of(input, replaced(shape, dim, length), replaced(strides, dim, stride), offset)
     return record(view, "SliceBackward0", (input, derivative))
 
 
@@ -166,16 +155,9 @@ def __reversed__(self: Tensor) -> Tensor:
 
 def _apply_views(input: Tensor, key: Any) -> tuple[Tensor, list[Tensor | None]]:
     """Apply the parts of an index that are views. What is left is a tensor, or None, for each dimension."""
-    parts = [_read_part(part) for part in _as_tuple(key)]
-    used = sum(map(_dims_used, parts))
-    if used > input.ndim:
-        if not input._shape and isinstance(key, int):
-            raise IndexError("invalid index of a 0-dim tensor. Use `tensor.item()` to convert it to a number")
-        phrase = f"too many indices for tensor of dimension {input.ndim}"
-        raise explained(
-            IndexError, phrase, f"It has shape {list(input._shape)}, and this index needs {used} dimensions."
-        )
-    view, dim, skipped = input, 0, input.ndim - used
+    parts = read_key(key, input._shape)
+    skipped = input.ndim - sum(map(dims_used, parts))
+    view, dim = input, 0
     indices: list[Tensor | None] = []
     for position, part in enumerate(parts):
         if type(part) is int:
@@ -183,15 +165,18 @@ def _apply_views(input: Tensor, key: Any) -> tuple[Tensor, list[Tensor | None]]:
         elif type(part) is slice:
             if not _takes_everything(part, view._shape[dim]):
                 view = _slice(view, dim, part)
-            indices, dim = [*indices, None], dim + 1
+            indices.append(None)
+            dim += 1
         elif part is ...:
-            indices, dim, skipped = indices + [None] * skipped, dim + skipped, 0
+            indices += [None] * skipped
+            dim, skipped = dim + skipped, 0
         elif isinstance(part, Tensor):
-            indices, dim = [*indices, part], dim + _dims_used(part)
+            indices.append(part)
+            dim += dims_used(part)
         else:  # None adds a dimension. So do True and False, which then keep its one position or drop it.
             view = view.unsqueeze(dim)
-            indices = [*indices, None if part is None else tensor([part], device="cpu")]
-            dim = dim + 1
+            indices.append(None if part is None else tensor([part], device="cpu"))
+            dim += 1
     while indices and indices[-1] is None:
         indices.pop()
     return view, indices
@@ -199,49 +184,3 @@ def _apply_views(input: Tensor, key: Any) -> tuple[Tensor, list[Tensor | None]]:
 
 def _takes_everything(key: slice, size: int) -> bool:
     return not key.start and key.step in (None, 1) and (key.stop is None or key.stop >= size)
-
-
-def _as_tuple(key: Any) -> Sequence[Any]:
-    if isinstance(key, tuple):
-        return key
-    nested = (Tensor, Sequence, np.ndarray, slice, type(None), type(...))
-    if isinstance(key, list) and len(key) < 32 and any(isinstance(part, nested) for part in key):
-        warn(
-            "Using a non-tuple sequence for multidimensional indexing is deprecated; "
-            "use x[tuple(seq)], not x[seq]."
-        )
-        return key
-    return (key,)
-
-
-def _read_part(part: Any) -> Any:
-    """One part of an index as an int, a bool, a slice, None, `...` or a tensor with dimensions."""
-    if part is None or part is ... or type(part) in (int, bool, slice):
-        return part
-    if isinstance(part, list | tuple | range | np.ndarray):
-        part = tensor(part, device="cpu")
-        return (
-            part.long()
-            if part._dtype.is_floating_point or part._dtype in (dtypes.int8, dtypes.int16)
-            else part
-        )
-    if isinstance(part, Tensor):
-        if part._shape or part._dtype.is_floating_point:
-            return part
-        return bool(part) if part._dtype in MASK_DTYPES else int(part)
-    if isinstance(part, np.integer):
-        return operator.index(part)
-    if type_name(part).startswith("torch."):
-        raise not_a_tensor("__getitem__", "index", part)
-    raise explained(
-        IndexError,
-        "only integers, slices (`:`), ellipsis (`...`), "
-        f"None and long or byte Variables are valid indices (got {type_name(part)})",
-        "A position is a whole number. Use x[int(i)], or divide with // in place of /.",
-    )
-
-
-def _dims_used(part: Any) -> int:
-    if isinstance(part, Tensor):
-        return part.ndim if part._dtype in MASK_DTYPES else 1
-    return int(type(part) in (int, slice))

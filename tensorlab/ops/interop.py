@@ -1,12 +1,10 @@
-"""Sharing tensors with other code: NumPy, DLPack, pickle and `copy`."""
+"""Sharing memory with other array libraries: NumPy directly, and the rest through DLPack."""
 
 from __future__ import annotations
 
-import copy
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
 from tensorlab.autograd.graph import is_tracked
 from tensorlab.autograd.modes import mode
@@ -15,8 +13,8 @@ from tensorlab.core.arrays import assemble
 from tensorlab.core.devices import CPU, DeviceLike, device, usable
 from tensorlab.core.dtypes import as_dtype, dtype
 from tensorlab.core.errors import explained, type_name, warn
-from tensorlab.core.shapes import Shape, span
-from tensorlab.core.storage import UntypedStorage, storage_of
+from tensorlab.core.shapes import span
+from tensorlab.core.storage import storage_of
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.creation import tensor
 from tensorlab.ops.define import function, method, plain_method
@@ -44,10 +42,10 @@ def from_numpy(ndarray: np.ndarray, /) -> Tensor:
             "The given NumPy array is not writable, so this tensor is a copy that does not share its memory."
         )
         ndarray = ndarray.copy()
-    return _sharing(np.asarray(ndarray), CPU, as_strided)
+    return _sharing(np.asarray(ndarray), CPU)
 
 
-def _sharing(array: Any, place: device, restride: Any) -> Tensor:
+def _sharing(array: Any, place: device) -> Tensor:
     found = dtypes.from_numpy_dtype(array.dtype)
     if any(stride % array.itemsize for stride in array.strides):
         raise ValueError(
@@ -57,7 +55,8 @@ def _sharing(array: Any, place: device, restride: Any) -> Tensor:
         phrase = "At least one stride in the given numpy array is negative"
         raise explained(ValueError, phrase, "A tensor's strides cannot be. Use array.copy().")
     strides = tuple(stride // array.itemsize for stride in array.strides)
-    storage = storage_of(restride(array, (span(array.shape, strides),), (array.itemsize,)), place)
+    as_strided = place._backend.xp.lib.stride_tricks.as_strided
+    storage = storage_of(as_strided(array, (span(array.shape, strides),), (array.itemsize,)), place)
     storage._resizable = False
     return assemble(storage, found, array.shape, strides, 0)
 
@@ -161,50 +160,4 @@ def from_dlpack(ext_tensor: Any) -> Tensor:
     if ext_tensor.__dlpack_device__()[0] != DLPACK_CUDA:
         return from_numpy(np.from_dlpack(ext_tensor))
     place = usable("cuda")
-    return _sharing(
-        place._backend.xp.from_dlpack(ext_tensor), place, place._backend.xp.lib.stride_tricks.as_strided
-    )
-
-
-@plain_method
-def __reduce_ex__(self: Tensor, protocol: Any) -> tuple[Any, ...]:
-    geometry = (self._storage, self._dtype, self._shape, self._strides, self._offset)
-    return _rebuild, (type(self), *geometry, self.requires_grad), _own_attributes(self) or None
-
-
-def _own_attributes(tensor: Tensor) -> dict[str, Any]:
-    return {name: value for name, value in vars(tensor).items() if not hasattr(Tensor, name)}
-
-
-def _rebuild(
-    kind: type[Tensor],
-    storage: UntypedStorage,
-    dtype: dtype,
-    shape: Shape,
-    strides: Shape,
-    offset: int,
-    tracked: bool,
-) -> Tensor:
-    """Pickles name this function, so it keeps its name and its place."""
-    rebuilt = assemble(storage, dtype, shape, strides, offset)
-    rebuilt.__class__, rebuilt._requires_grad = kind, tracked
-    return rebuilt
-
-
-@plain_method
-def __deepcopy__(self: Tensor, memo: dict[int, Any]) -> Tensor:
-    """A copy with its own memory and `.grad`. Views that are copied together still share.
-
-    >>> import copy
-    >>> copy.deepcopy(torch.ones(2, requires_grad=True))
-    tensor([1., 1.], requires_grad=True)
-    """
-    if not self.is_leaf:
-        phrase = "Only Tensors created explicitly by the user (graph leaves) support the deepcopy protocol"
-        raise explained(RuntimeError, phrase, "Use x.detach().clone().")
-    storage = copy.deepcopy(self._storage, memo)
-    twin = _rebuild(
-        type(self), storage, self._dtype, self._shape, self._strides, self._offset, self.requires_grad
-    )
-    vars(twin).update(copy.deepcopy(_own_attributes(self) | {"_grad": self._grad}, memo))
-    return twin
+    return _sharing(place._backend.xp.from_dlpack(ext_tensor), place)

@@ -12,7 +12,7 @@ from tensorlab.autograd.graph import Derivative, record, record_pieces
 from tensorlab.core.arrays import common_device, from_array
 from tensorlab.core.errors import explained, not_a_tensor, table, type_name
 from tensorlab.core.promotion import promote_types
-from tensorlab.core.shapes import as_int, as_ints, checked_shape, replaced, wrap_dim
+from tensorlab.core.shapes import Shape, as_int, as_ints, checked_shape, replaced, wrap_dim
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import function, method, operation
 
@@ -25,9 +25,8 @@ def checked_tensors(name: str, tensors: Sequence[Any]) -> Sequence[Tensor]:
         if not isinstance(each, Tensor):
             raise not_a_tensor(name, "tensors", each)
     if not tensors:
-        raise (ValueError if name == "cat" else RuntimeError)(
-            f"torch.{name}(): expected a non-empty list of Tensors"
-        )
+        error = ValueError if name == "cat" else RuntimeError
+        raise error(f"torch.{name}(): expected a non-empty list of Tensors")
     return tensors
 
 
@@ -40,34 +39,35 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
             [0., 1., 1.]])
     """
     place = common_device(*checked_tensors("cat", tensors))
-    if not all(each._shape for each in tensors):
-        raise explained(
-            RuntimeError, "zero-dimensional tensor cannot be concatenated", "Use torch.stack(tensors)."
-        )
     parts = [each for each in tensors if each._shape != (0,)]  # An empty vector joins anything.
-    if parts and parts[0].ndim == as_int(dim, "dim") < max(each.ndim for each in parts):
-        widest = max(parts, key=Tensor.dim)
-        raise IndexError(
-            f"Dimension out of range: a has no dimension {dim}\n\n{_cannot_cat(parts[0], widest, dim)}"
-        )
-    dim, parts = (wrap_dim(dim, parts[0].ndim), parts) if parts else (0, list(tensors))
-    for each in parts:
-        if each.ndim != parts[0].ndim or replaced(each._shape, dim) != replaced(parts[0]._shape, dim):
-            raise _cannot_cat(parts[0], each, dim)
+    dim = _joinable_dim(parts, dim) if parts else 0
     dtype = reduce(promote_types, [each._dtype for each in tensors])
-    joined = from_array(
-        place._backend.concatenate([each._array.astype(dtype._numpy, copy=False) for each in parts], dim),
-        dtype,
-        place,
-    )
-    lengths = [0 if each._shape == (0,) else each._shape[dim] for each in tensors]
+    arrays = [each._array.astype(dtype._numpy, copy=False) for each in parts or tensors]
+    joined = from_array(place._backend.concatenate(arrays, dim), dtype, place)
 
     def its_part(tensor: Tensor, start: int, length: int) -> tuple[Tensor, Derivative]:
         if tensor._shape == (0,):
             return tensor, lambda grad: grad.new_zeros(0)
         return tensor, lambda grad: grad.narrow(dim, start, length)
 
-    return record(joined, "CatBackward0", *map(its_part, tensors, accumulate(lengths, initial=0), lengths))
+    lengths = [0 if each._shape == (0,) else each._shape[dim] for each in tensors]
+    starts = accumulate(lengths, initial=0)
+    return record(joined, "CatBackward0", *map(its_part, tensors, starts, lengths))
+
+
+def _joinable_dim(parts: list[Tensor], dim: int) -> int:
+    if not all(each._shape for each in parts):
+        phrase = "zero-dimensional tensor cannot be concatenated"
+        raise explained(RuntimeError, phrase, "Use torch.stack(tensors).")
+    first, widest = parts[0], max(parts, key=Tensor.dim)
+    if first.ndim == as_int(dim, "dim") < widest.ndim:
+        phrase = f"Dimension out of range: a has no dimension {dim}"
+        raise explained(IndexError, phrase, str(_cannot_cat(first, widest, dim)))
+    dim = wrap_dim(dim, first.ndim)
+    for each in parts:
+        if each.ndim != first.ndim or replaced(each._shape, dim) != replaced(first._shape, dim):
+            raise _cannot_cat(first, each, dim)
+    return dim
 
 
 def _cannot_cat(first: Tensor, other: Tensor, dim: int) -> RuntimeError:
@@ -75,26 +75,22 @@ def _cannot_cat(first: Tensor, other: Tensor, dim: int) -> RuntimeError:
     if first.ndim != other.ndim:
         phrase = f"Tensors must have same number of dimensions: got {first.ndim} and {other.ndim}"
         name = "b" if other.ndim < first.ndim else "a"
-        return explained(
-            RuntimeError,
-            phrase,
-            shapes,
-            f"cat does not broadcast. Add the missing dimension: {name}.unsqueeze({dim}).",
-        )
-    differing = [n for n in range(first.ndim) if first._shape[n] != other._shape[n]]
-    clash = next(n for n in differing if n != dim)
-    fix = (
-        f" These differ only in dimension {clash}, so they join with dim={clash}."
-        if len(differing) == 1
-        else ""
-    )
-    return explained(
-        RuntimeError,
+        advice = f"cat does not broadcast. Add the missing dimension: {name}.unsqueeze({dim})."
+        return explained(RuntimeError, phrase, shapes, advice)
+    differing = _differing_dims(first, other)
+    clash = next(each for each in differing if each != dim)
+    phrase = (
         f"Sizes of tensors must match except in dimension {dim}. "
-        f"Expected size {first._shape[clash]} but got size {other._shape[clash]}",
-        shapes,
-        f"Only the joined dimension may differ.{fix}",
+        f"Expected size {first._shape[clash]} but got size {other._shape[clash]}"
     )
+    advice = "Only the joined dimension may differ."
+    if len(differing) == 1:
+        advice += f" These differ only in dimension {clash}, so they join with dim={clash}."
+    return explained(RuntimeError, phrase, shapes, advice)
+
+
+def _differing_dims(first: Tensor, other: Tensor) -> list[int]:
+    return [dim for dim in range(first.ndim) if first._shape[dim] != other._shape[dim]]
 
 
 @function(out=True)
@@ -105,26 +101,28 @@ def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     tensor([[1, 2],
             [3, 4]])
     """
-    shape = checked_tensors("stack", tensors)[0]._shape
-    dim = wrap_dim(dim, len(shape) + 1)
+    first = checked_tensors("stack", tensors)[0]
+    dim = wrap_dim(dim, first.ndim + 1)
     for number, each in enumerate(tensors):
-        if each._shape != shape:
-            differing = [
-                n for n, sizes in enumerate(zip(shape, each._shape, strict=False)) if sizes[0] != sizes[1]
-            ]
-            joinable = len(differing) == 1 and each.ndim == len(shape)
-            raise explained(
-                RuntimeError,
-                "stack expects each tensor to be equal size, "
-                f"but got {list(shape)} at entry 0 and {list(each._shape)} at entry {number}",
-                f"To lay them end to end, use torch.cat(tensors, dim={differing[0]})." if joinable else "",
-            )
+        if each._shape != first._shape:
+            raise _cannot_stack(first, each, number)
 
     def its_part(number: int) -> tuple[Tensor, Derivative]:
         return tensors[number], lambda grad: grad.select(dim, number)
 
     stacked = cat([each.detach().unsqueeze(dim) for each in tensors], dim)
     return record(stacked, "StackBackward0", *map(its_part, range(len(tensors))))
+
+
+def _cannot_stack(first: Tensor, other: Tensor, number: int) -> RuntimeError:
+    phrase = (
+        "stack expects each tensor to be equal size, "
+        f"but got {list(first._shape)} at entry 0 and {list(other._shape)} at entry {number}"
+    )
+    if first.ndim == other.ndim and len(differing := _differing_dims(first, other)) == 1:
+        advice = f"To lay them end to end, use torch.cat(tensors, dim={differing[0]})."
+        return explained(RuntimeError, phrase, advice)
+    return RuntimeError(phrase)
 
 
 @function(out=True)
@@ -135,7 +133,7 @@ def hstack(tensors: Sequence[Tensor]) -> Tensor:
     tensor([1, 2, 3])
     """
     parts = [each if each._shape else each.reshape(1) for each in checked_tensors("hstack", tensors)]
-    return cat(parts, int(parts[0].ndim > 1))
+    return cat(parts, 1 if parts[0].ndim > 1 else 0)
 
 
 @function(out=True)
@@ -146,12 +144,8 @@ def vstack(tensors: Sequence[Tensor]) -> Tensor:
     tensor([[1, 2],
             [3, 4]])
     """
-    return cat(
-        [
-            each if each.ndim > 1 else each.reshape(1, each.numel())
-            for each in checked_tensors("vstack", tensors)
-        ]
-    )
+    tensors = checked_tensors("vstack", tensors)
+    return cat([each if each.ndim > 1 else each.reshape(1, each.numel()) for each in tensors])
 
 
 def _pieces(
@@ -174,38 +168,34 @@ def split(tensor: Tensor, split_size_or_sections: int | Sequence[int], dim: int 
     """
     if not tensor._shape:
         raise RuntimeError("split expects at least a 1-dimensional tensor")
-    dim, size, listed = (
-        wrap_dim(dim, tensor.ndim),
-        tensor.size(dim),
-        isinstance(split_size_or_sections, tuple | list),
-    )
-    if listed:
-        lengths = as_ints(split_size_or_sections, "split_sizes")
-        if sum(lengths) != size or any(length < 0 for length in lengths):
-            raise RuntimeError(
-                f"split_with_sizes expects split_sizes to sum exactly to {size} (input tensor's size at "
-                f"dimension {dim}), with none negative, but got split_sizes={list(lengths)}"
-            )
+    dim = wrap_dim(dim, tensor.ndim)
+    if isinstance(split_size_or_sections, tuple | list):
+        name = "SplitWithSizesBackward0"
+        lengths = _listed_lengths(split_size_or_sections, tensor._shape[dim], dim)
     else:
-        step = as_int(split_size_or_sections, "split_size")
-        if step < 0 or (step == 0 and size):
-            raise RuntimeError(f"split expects split_size be positive, but got split_size={step}")
-        lengths = tuple(min(step, size - start) for start in range(0, size or 1, step or 1))
-    views = [
-        view_of(
-            tensor,
-            replaced(tensor._shape, dim, length),
-            tensor._strides,
-            tensor._offset + start * tensor._strides[dim],
+        name = "SplitBackward0"
+        lengths = _even_lengths(as_int(split_size_or_sections, "split_size"), tensor._shape[dim])
+    views, offset = [], tensor._offset
+    for length in lengths:
+        views.append(view_of(tensor, replaced(tensor._shape, dim, length), tensor._strides, offset))
+        offset += length * tensor._strides[dim]
+    return _pieces(views, name, tensor, lambda grads: cat(grads, dim))
+
+
+def _even_lengths(length: int, size: int) -> Shape:
+    if length < 0 or (length == 0 and size):
+        raise RuntimeError(f"split expects split_size be positive, but got split_size={length}")
+    return tuple(min(length, size - start) for start in range(0, size, length)) if size else (0,)
+
+
+def _listed_lengths(listed: Sequence[int], size: int, dim: int) -> Shape:
+    lengths = as_ints(listed, "split_sizes")
+    if sum(lengths) != size or any(length < 0 for length in lengths):
+        raise RuntimeError(
+            f"split_with_sizes expects split_sizes to sum exactly to {size} (input tensor's size at "
+            f"dimension {dim}), with none negative, but got split_sizes={list(lengths)}"
         )
-        for start, length in zip(accumulate(lengths, initial=0), lengths, strict=False)
-    ]
-    return _pieces(
-        views,
-        "SplitWithSizesBackward0" if listed else "SplitBackward0",
-        tensor,
-        lambda grads: cat(grads, dim),
-    )
+    return lengths
 
 
 @partial(method, name="split")
@@ -230,7 +220,8 @@ def chunk(input: Tensor, chunks: int, dim: int = 0) -> tuple[Tensor, ...]:
             f"chunk expects at least a 1-dimensional tensor, and `chunks` greater than 0 (got {chunks})"
         )
     size, (chunks,) = input.size(dim), checked_shape((chunks,))
-    return split(input, -(-size // chunks) if size else [0] * chunks, dim)
+    length = (size + chunks - 1) // chunks
+    return split(input, length if size else [0] * chunks, dim)
 
 
 @operation()

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
-
-import numpy as np
 
 from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core import dtypes
 from tensorlab.core.dtypes import Kind, dtype
 from tensorlab.core.numbers import checked_scalar
-from tensorlab.core.tensor import Tensor
+from tensorlab.core.tensor import Tensor, is_tensor
 from tensorlab.ops.define import operation
-from tensorlab.ops.pointwise import Operand, pointwise
+from tensorlab.ops.pointwise import pointwise
+from tensorlab.ops.rules import Operand
 
 
 def _share(grad: Tensor, tied: Tensor, lost: Tensor) -> Tensor:
@@ -63,15 +63,20 @@ def _within(grad: Tensor, input: Tensor, min: Any, max: Any) -> Tensor:
     return grad if max is None else grad.where(input <= max, 0)
 
 
+def _raised(grad: Tensor, input: Tensor, min: Any, max: Any) -> Tensor:
+    return grad.where(input < min if max is None else (input < min) & (min < max), 0)
+
+
+def _lowered(grad: Tensor, input: Tensor, min: Any, max: Any) -> Tensor:
+    """Where the limits cross, `max` wins."""
+    return grad.where(input > max if min is None else (input > max) | (max < min), 0)
+
+
 @pointwise(
     input=_within,
-    min=lambda grad, input, min, max: grad.where(
-        input < min if max is None else (input < min) & (min < max), 0
-    ),
-    max=lambda grad, input, min, max: grad.where(
-        input > max if min is None else (input > max) | (max < min), 0
-    ),
-    node=lambda input, min, max: f"ClampBackward{0 if min or max else 1}",
+    min=_raised,
+    max=_lowered,
+    node=lambda input, min, max: f"ClampBackward{0 if is_tensor(min) or is_tensor(max) else 1}",
     check=_check_clamp,
     aliases=["clip"],
 )
@@ -103,9 +108,8 @@ def relu(xp: Namespace, input: Array) -> Array:
 
 @pointwise(derivative=lambda grad, input: grad * input.isfinite(), node="NanToNumBackward0")
 def _replace_non_finite(xp: Namespace, input: Array, nan: float, posinf: float, neginf: float) -> Array:
-    return xp.where(
-        xp.isnan(input), nan, xp.where(input == np.inf, posinf, xp.where(input == -np.inf, neginf, input))
-    )
+    finite = xp.where(input == math.inf, posinf, xp.where(input == -math.inf, neginf, input))
+    return xp.where(xp.isnan(input), nan, finite)
 
 
 @operation(in_place=True, out=True)
@@ -120,6 +124,6 @@ def nan_to_num(
     if input._dtype._kind is not Kind.FLOAT:
         return input.clone()
     largest = dtypes.finfo(input._dtype).max
-    return _replace_non_finite(
-        input, nan or 0.0, largest if posinf is None else posinf, -largest if neginf is None else neginf
-    )
+    posinf = largest if posinf is None else posinf
+    neginf = -largest if neginf is None else neginf
+    return _replace_non_finite(input, 0.0 if nan is None else nan, posinf, neginf)

@@ -14,10 +14,9 @@ from tensorlab.core.shapes import Shape, contiguous_strides, memory_order
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.broadcasting import can_stretch, joint_shape
 from tensorlab.ops.define import overwriting
+from tensorlab.ops.positions import INDEX_DTYPES, MASK_DTYPES, out_of_range
 from tensorlab.ops.writing import begin_write, end_write
 
-MASK_DTYPES = (dtypes.bool, dtypes.uint8)
-INDEX_DTYPES = (dtypes.int64, dtypes.int32)
 EVERY = slice(None)
 
 
@@ -32,9 +31,8 @@ def look_up(input: Tensor, indices: Sequence[Tensor | None]) -> Tensor:
         result = from_permuted_array(array.transpose(order), input._dtype, input._device, order)
 
     def derivative(grad: Tensor, indices: list[Tensor]) -> Tensor:
-        return grad.new_zeros(whole).index_put_(
-            indices, grad, accumulate=True
-        )  # Picked twice, so counted twice.
+        """An element that was picked twice gets both gradients."""
+        return grad.new_zeros(whole).index_put_(indices, grad, accumulate=True)
 
     return record(result, "IndexBackward0", (input, derivative), indices=list(indices))
 
@@ -99,7 +97,7 @@ def _positions(input: Tensor, indices: Sequence[Tensor | None]) -> tuple[tuple[A
             from_masks.update(range(len(key), len(key) + index.ndim))
             key.extend(input._backend.xp.nonzero(array))
         elif index._dtype in INDEX_DTYPES:
-            key.append(array if array.ndim else array.reshape(()))
+            key.append(array)
         else:
             phrase = "tensors used as indices must be long, int, byte or bool tensors"
             raise explained(
@@ -108,21 +106,27 @@ def _positions(input: Tensor, indices: Sequence[Tensor | None]) -> tuple[tuple[A
     if len(key) > input.ndim:
         raise IndexError(f"too many indices for tensor of dimension {input.ndim} (got {len(key)})")
     dims = [dim for dim, part in enumerate(key) if part is not EVERY]
-    try:
-        joint = joint_shape([key[dim].shape for dim in dims])
-    except RuntimeError:
-        shapes = ", ".join(str(list(key[dim].shape)) for dim in dims)
-        raise IndexError(
-            f"shape mismatch: indexing tensors could not be broadcast together with shapes {shapes}"
-        ) from None
+    joint = _joint_shape_of([key[dim].shape for dim in dims])
+    shape = _arranged(input._shape, dims, joint)
     for dim in dims:
-        if 0 in _arranged(input._shape, dims, joint) and (0 in joint or input._shape[dim]):
+        size = input._shape[dim]
+        if 0 in shape and (0 in joint or size):  # Nothing is picked, so no position is checked.
             key[dim] = input._backend.xp.zeros(joint, key[dim].dtype)
         elif dim not in from_masks:  # CuPy would wrap a stray index round without a word.
             for extreme in input._backend.bounds(key[dim]):
-                if not -input._shape[dim] <= extreme < input._shape[dim]:
-                    raise out_of_range(extreme, dim, input._shape[dim])
-    return tuple(key), _arranged(input._shape, dims, joint)
+                if not -size <= extreme < size:
+                    raise out_of_range(extreme, dim, size)
+    return tuple(key), shape
+
+
+def _joint_shape_of(index_shapes: list[Shape]) -> Shape:
+    try:
+        return joint_shape(index_shapes)
+    except RuntimeError:
+        shapes = ", ".join(str(list(shape)) for shape in index_shapes)
+        raise IndexError(
+            f"shape mismatch: indexing tensors could not be broadcast together with shapes {shapes}"
+        ) from None
 
 
 def _arranged(values: Shape, dims: list[int], picked: Shape) -> Shape:
@@ -158,12 +162,3 @@ def _check_mask(mask: Tensor, shape: Shape, dim: int) -> None:
             f"{list(shape)} at index {dim}",
             "A mask has one True or False for each position that it covers. It does not broadcast.",
         )
-
-
-def out_of_range(index: int, dim: int, size: int, error: type[Exception] = IndexError) -> Exception:
-    advice = (
-        f"Positions are counted from 0, so the last one there is {size - 1}."
-        if size
-        else "That dimension is empty."
-    )
-    return explained(error, f"index {index} is out of bounds for dimension {dim} with size {size}", advice)

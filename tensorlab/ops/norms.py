@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 
+from tensorlab.autograd.derivatives import zero_slope
 from tensorlab.autograd.graph import record
 from tensorlab.autograd.modes import mode
 from tensorlab.core.arrays import result_like, working_array
@@ -14,7 +14,7 @@ from tensorlab.core.dtypes import as_dtype, dtype
 from tensorlab.core.errors import explained
 from tensorlab.core.numbers import as_number
 from tensorlab.core.promotion import promote_types
-from tensorlab.core.shapes import Dims
+from tensorlab.core.shapes import Dims, one_or_many
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import function, operation
 from tensorlab.ops.reductions import Reduction
@@ -60,8 +60,10 @@ def vector_norm(
 
 
 def _slopes(x: Tensor, length: Tensor, p: float, dims: Dims) -> Tensor:
-    if p in (0, 1):
-        return x.sign() * p
+    if p == 0:
+        return zero_slope(x)
+    if p == 1:
+        return x.sign()
     if math.isinf(p):
         chosen = (x.abs() == length) | x.isnan()
         return x.sign() * chosen / chosen.sum(dims, keepdim=True)
@@ -102,7 +104,7 @@ def linalg_norm(
     >>> torch.linalg.norm(torch.tensor([[3.0, 4.0], [5.0, 12.0]]), dim=1)
     tensor([ 5., 13.])
     """
-    dims: Any = tuple(range(input.ndim)) if dim is None else dim if isinstance(dim, tuple | list) else (dim,)
+    dims = tuple(range(input.ndim)) if dim is None else one_or_many(dim, "dim")
     if (ord is not None or dim is not None) and len(dims) not in (1, 2):
         raise RuntimeError(f"linalg.norm: it takes one dimension or two, but was given {len(dims)}")
     if ord is None or (ord == "fro" and len(dims) == 2):
@@ -142,6 +144,8 @@ def dist(input: Tensor, other: Tensor, p: float = 2) -> Tensor:
     >>> torch.dist(torch.tensor([1.0, 1.0]), torch.tensor([4.0, 5.0]))
     tensor(5.)
     """
+
+    p = as_number(p, "p")
 
     def derivative(grad: Tensor, input: Tensor, other: Tensor, output: Tensor) -> Tensor:
         return grad * _slopes(input - other, output, p, ())

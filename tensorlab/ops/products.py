@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 
+from tensorlab.autograd.derivatives import times
 from tensorlab.autograd.graph import is_tracked, record
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import common_device, result_like, working_array
 from tensorlab.core.errors import explained, table
+from tensorlab.core.numbers import as_number
 from tensorlab.core.shapes import Shape
 from tensorlab.core.tensor import Number, Tensor
 from tensorlab.ops.broadcasting import broadcast_pair, can_stretch
@@ -45,23 +47,21 @@ def mm(input: Tensor, mat2: Tensor) -> Tensor:
     tensor([[12],
             [34]])
     """
+    product = _product("mm", input, mat2, (2, 2))
+    column_major = mat2._strides[0] == 1
     return record(
-        _product("mm", input, mat2, (2, 2)),
+        product,
         "MmBackward0",
         (input, lambda grad, mat2: grad.mm(mat2.t())),
-        (mat2, _transposed_right if mat2._strides[0] == 1 else _right),
+        (mat2, lambda grad, input: _of_right_operand(grad, input, column_major)),
         input=input,
         mat2=mat2,
     )
 
 
-def _right(grad: Tensor, input: Tensor) -> Tensor:
-    return input.t().mm(grad)
-
-
-def _transposed_right(grad: Tensor, input: Tensor) -> Tensor:
-    """The same values, laid out as `w` is in `x @ w.t()`, which saves a slow copy."""
-    return grad.t().mm(input).t()
+def _of_right_operand(grad: Tensor, left: Tensor, column_major: bool) -> Tensor:
+    """`left.t() @ grad`. For the `w.t()` of a linear layer it is laid out as that is, which saves a copy."""
+    return grad.t().mm(left).t() if column_major else left.t().mm(grad)
 
 
 @operation(in_place=True, out=True)
@@ -72,36 +72,34 @@ def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha:
     tensor([[112]])
     """
     product = _product("addmm", mat1, mat2, (2, 2))
+    _check_addend(input, product)
+    beta, alpha = as_number(beta, "beta"), as_number(alpha, "alpha")
+    if not product.is_floating_point():
+        beta, alpha = int(beta), int(alpha)
+    result = times(product, alpha)
+    if beta:
+        result._array += times(input.detach(), beta)._array
+    column_major = mat2._strides[0] == 1
+    return record(
+        result,
+        "AddmmBackward0",
+        (input, lambda grad: times(grad, beta)),
+        (mat1, lambda grad, mat2: times(grad.mm(mat2.t()), alpha)),
+        (mat2, lambda grad, mat1: times(_of_right_operand(grad, mat1, column_major), alpha)),
+        mat1=mat1,
+        mat2=mat2,
+    )
+
+
+def _check_addend(input: Tensor, product: Tensor) -> None:
     if input._dtype is not product._dtype:
         raise RuntimeError(
             f"self and mat2 must have the same dtype, but got {input._dtype} and {product._dtype}"
         )
     if not can_stretch(input._shape, product._shape):
-        raise explained(
-            RuntimeError,
-            "The expanded size of the tensor must match",
-            table(input=input._shape, product=product._shape),
-        )
-    if not product.is_floating_point():
-        beta, alpha = int(beta), int(alpha)
-
-    def scaled(values: Tensor, scale: Number) -> Tensor:
-        return values if scale == 1 else values * scale
-
-    result = scaled(product, alpha)
-    right = _transposed_right if mat2._strides[0] == 1 else _right
-    common_device(input, result)
-    if beta:
-        result._array += scaled(input.detach(), beta)._array
-    return record(
-        result,
-        "AddmmBackward0",
-        (input, lambda grad: scaled(grad, beta)),
-        (mat1, lambda grad, mat2: scaled(grad.mm(mat2.t()), alpha)),
-        (mat2, lambda grad, mat1: scaled(right(grad, mat1), alpha)),
-        mat1=mat1,
-        mat2=mat2,
-    )
+        shapes = table(input=input._shape, product=product._shape)
+        raise explained(RuntimeError, "The expanded size of the tensor must match", shapes)
+    common_device(input, product)
 
 
 @operation(out=True)
@@ -111,8 +109,14 @@ def mv(input: Tensor, vec: Tensor) -> Tensor:
     >>> torch.mv(torch.tensor([[1, 2], [3, 4]]), torch.tensor([10, 1]))
     tensor([12, 34])
     """
-    derivatives = (input, lambda grad, vec: grad.outer(vec)), (vec, lambda grad, input: input.t().mv(grad))
-    return record(_product("mv", input, vec, (2, 1)), "MvBackward0", *derivatives, input=input, vec=vec)
+    return record(
+        _product("mv", input, vec, (2, 1)),
+        "MvBackward0",
+        (input, lambda grad, vec: grad.outer(vec)),
+        (vec, lambda grad, input: input.t().mv(grad)),
+        input=input,
+        vec=vec,
+    )
 
 
 @operation(out=True)
@@ -122,9 +126,13 @@ def dot(input: Tensor, tensor: Tensor) -> Tensor:
     >>> torch.dot(torch.tensor([1, 2]), torch.tensor([10, 1]))
     tensor(12)
     """
-    derivatives = (input, lambda grad, tensor: grad * tensor), (tensor, lambda grad, input: grad * input)
     return record(
-        _product("dot", input, tensor, (1, 1)), "DotBackward0", *derivatives, input=input, tensor=tensor
+        _product("dot", input, tensor, (1, 1)),
+        "DotBackward0",
+        (input, lambda grad, tensor: grad * tensor),
+        (tensor, lambda grad, input: grad * input),
+        input=input,
+        tensor=tensor,
     )
 
 
@@ -135,11 +143,14 @@ def bmm(input: Tensor, mat2: Tensor) -> Tensor:
     >>> torch.bmm(torch.ones(5, 2, 3), torch.ones(5, 3, 4)).shape
     torch.Size([5, 2, 4])
     """
-    derivatives = (
+    return record(
+        _product("bmm", input, mat2, (3, 3)),
+        "BmmBackward0",
         (input, lambda grad, mat2: grad.bmm(mat2.mT)),
         (mat2, lambda grad, input: input.mT.bmm(grad)),
+        input=input,
+        mat2=mat2,
     )
-    return record(_product("bmm", input, mat2, (3, 3)), "BmmBackward0", *derivatives, input=input, mat2=mat2)
 
 
 @operation(out=True)
@@ -179,8 +190,10 @@ def matmul(input: Tensor, other: Tensor) -> Tensor:
     if ndims[1] <= 2:  # All the batches share the right operand, so they are just more rows.
         rows = input.reshape(math.prod(input._shape[:-1]), input._shape[-1])
         return private_view(matmul(rows, other), input._shape[:-1] + other._shape[1:])
-    if ndims[0] == 1 or (ndims[0] == 2 and is_tracked(input)):
-        return matmul(other.mT, input) if ndims[0] == 1 else matmul(other.mT, input.t()).mT.contiguous()
+    if ndims[0] == 1:
+        return matmul(other.mT, input)
+    if ndims[0] == 2 and is_tracked(input):  # Transposed, it is the shared right operand of the case above.
+        return matmul(other.mT, input.t()).mT.contiguous()
     batch = _batch_shape(input._shape, other._shape)
     left, right = (
         x.expand(batch + x._shape[-2:]).reshape(math.prod(batch), *x._shape[-2:]) for x in (input, other)
@@ -205,9 +218,8 @@ def _batch_shape(a: Shape, b: Shape) -> Shape:
 def _mismatch(name: str, a: Tensor, b: Tensor) -> RuntimeError:
     row, column = a._shape[-1], b._shape[-min(2, b.ndim)]
     sizes = " and ".join("x".join(map(str, each._shape)) for each in (a, b))
-    phrase = {"mv": "size mismatch", "dot": "inconsistent tensor size"}.get(
-        name, "mat1 and mat2 shapes cannot be multiplied"
-    )
+    phrases = {"mv": "size mismatch", "dot": "inconsistent tensor size"}
+    phrase = phrases.get(name, "mat1 and mat2 shapes cannot be multiplied")
     advice = (
         f"Each row of a ({row} long) is paired with each column of b ({column} long), so those must be equal."
     )

@@ -12,12 +12,13 @@ from tensorlab.core.arrays import blank_like, from_array, result_like
 from tensorlab.core.devices import DeviceLike, usable
 from tensorlab.core.dtypes import as_dtype, dtype
 from tensorlab.core.errors import explained
-from tensorlab.core.numbers import checked_scalar
+from tensorlab.core.numbers import as_number, checked_scalar
 from tensorlab.core.shapes import as_int, as_ints, checked_shape
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.broadcasting import joint_shape
-from tensorlab.ops.creation import empty, empty_like, factory
+from tensorlab.ops.creation import empty, empty_like
 from tensorlab.ops.define import operation
+from tensorlab.ops.factories import factory
 from tensorlab.ops.generators import Generator, source_for
 
 
@@ -134,9 +135,8 @@ def randint_like(
     tensor([5., 5., 5.])
     """
     low, high = (0, low) if high is None else (low or 0, high)
-    return empty_like(input, dtype=dtype, device=device).random_(
-        low, as_int(high, "high"), generator=generator
-    )
+    blank = empty_like(input, dtype=dtype, device=device)
+    return blank.random_(low, as_int(high, "high"), generator=generator)
 
 
 @factory()
@@ -188,31 +188,26 @@ def normal(
     """
     tensors = [each for each in (mean, std) if isinstance(each, Tensor)]
     if bool(tensors) == (size is not None):
-        raise explained(
-            TypeError,
-            "normal() received an invalid combination of arguments",
-            "Give a size if both are numbers, and only then.",
-        )
+        phrase = "normal() received an invalid combination of arguments"
+        raise explained(TypeError, phrase, "Give a size if both are numbers, and only then.")
     if size is not None:
-        return empty(as_ints(size, "size"), dtype=dtype, device=device).normal_(
-            float(mean), float(std), generator=generator
-        )
-    if not tensors[0].is_floating_point():
-        name = "mean" if tensors[0] is mean else "std"
-        raise dtypes.not_implemented_for(
-            "normal_", tensors[0]._dtype, f"It draws floats. Use {name}.float()."
-        )
-    if isinstance(std, Tensor) and not (std >= 0).all():
-        raise RuntimeError("normal expects all elements of std >= 0.0")
-    draws = empty(
-        joint_shape([each._shape for each in tensors]), dtype=tensors[0]._dtype, device=tensors[0]._device
-    )
-    draws.normal_(0, 1 if isinstance(std, Tensor) else std, generator=generator)
+        blank = empty(as_ints(size, "size"), dtype=dtype, device=device)
+        return blank.normal_(as_number(mean, "mean"), as_number(std, "std"), generator=generator)
+    first = tensors[0]
+    if not first.is_floating_point():
+        advice = f"It draws floats. Use {'mean' if first is mean else 'std'}.float()."
+        raise dtypes.not_implemented_for("normal_", first._dtype, advice)
+    draws = empty(joint_shape([each._shape for each in tensors]), dtype=first._dtype, device=first._device)
     if isinstance(std, Tensor):
-        draws.mul_(std.detach())
-    node = 3 if len(tensors) == 2 else 2 if isinstance(std, Tensor) else 1
+        if not (std >= 0).all():
+            raise RuntimeError("normal expects all elements of std >= 0.0")
+        draws.normal_(generator=generator).mul_(std.detach())
+        name = "NormalBackward3" if isinstance(mean, Tensor) else "NormalBackward2"
+    else:
+        draws.normal_(0, std, generator=generator)
+        name = "NormalBackward1"
     draws.add_(mean.detach() if isinstance(mean, Tensor) else mean)
-    return record(draws, f"NormalBackward{node}", *[(each, zero_slope) for each in tensors])
+    return record(draws, name, *[(each, zero_slope) for each in tensors])
 
 
 @operation(out=True)
@@ -225,6 +220,18 @@ def multinomial(
     tensor([1, 1, 1])
     """
     weights, count = input.detach(), as_int(num_samples, "num_samples")
+    _check_weights(weights, count, replacement)
+    if not replacement or count == 1:  # A race: each position waits a random time, shorter if it is heavier.
+        return (weights / blank_like(weights).exponential_(generator=generator)).topk(count).indices
+    xp, source = weights._backend.xp, source_for(weights._device, generator)
+    totals = xp.cumsum(weights.to(weights._dtype._working)._array.reshape(-1, weights.size(-1)), axis=1)
+    draws = xp.empty((len(totals), count), "int64")
+    for row, ends in enumerate(totals / totals[:, -1:]):  # Each position owns a stretch of [0, 1).
+        draws[row] = xp.searchsorted(ends.astype("float64"), source.uniform(count, 53))
+    return result_like(weights, draws.reshape(*weights._shape[:-1], count), dtypes.int64)
+
+
+def _check_weights(weights: Tensor, count: int, replacement: bool) -> None:
     if weights.ndim not in (1, 2):
         raise explained(
             RuntimeError, "prob_dist must be 1 or 2 dim", "Give one row of weights, or a matrix of rows."
@@ -242,11 +249,3 @@ def multinomial(
         raise RuntimeError("probability tensor contains either `inf`, `nan` or element < 0")
     if not (weights.sum(-1) > 0).all():
         raise RuntimeError("invalid multinomial distribution (sum of probabilities <= 0)")
-    if not replacement or count == 1:  # A race: each position waits a random time, shorter if it is heavier.
-        return (weights / blank_like(weights).exponential_(generator=generator)).topk(count).indices
-    xp, source = weights._backend.xp, source_for(weights._device, generator)
-    totals = xp.cumsum(weights.to(weights._dtype._working)._array.reshape(-1, weights.size(-1)), axis=1)
-    draws = xp.empty((len(totals), count), "int64")
-    for row, ends in enumerate(totals / totals[:, -1:]):
-        draws[row] = xp.searchsorted(ends.astype("float64"), source.uniform(count, 53))
-    return result_like(weights, draws.reshape(*weights._shape[:-1], count), dtypes.int64)

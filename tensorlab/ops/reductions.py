@@ -11,6 +11,7 @@ from tensorlab.core import dtypes
 from tensorlab.core.arrays import from_array, working_array
 from tensorlab.core.dtypes import as_dtype, dtype
 from tensorlab.core.errors import explained, warn
+from tensorlab.core.numbers import as_number
 from tensorlab.core.shapes import Dims, Shape, as_int, wrap_dims
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import operation
@@ -21,26 +22,21 @@ class Reduction:
 
     def __init__(self, input: Tensor, dim: Dims | None, keepdim: bool, empty_means_all: bool = True) -> None:
         if not isinstance(keepdim, bool):
-            raise explained(
-                TypeError,
-                f"argument 'keepdim' must be bool, not {type(keepdim).__name__}",
-                "Several dims go in a tuple: dim=(0, 1).",
+            phrase = f"argument 'keepdim' must be bool, not {type(keepdim).__name__}"
+            raise explained(TypeError, phrase, "Several dims go in a tuple: dim=(0, 1).")
+        shape = self.before = input._shape
+        self.device = input._device
+        named = () if dim is None else wrap_dims(dim, len(shape))
+        if dim is None or not shape or (not named and empty_means_all):
+            self.dims: Shape = tuple(range(len(shape)))
+            self.kept: Shape = (1,) * len(shape)  # The result's shape with `keepdim`.
+            self.after: Shape = self.kept if keepdim else ()
+        else:
+            self.dims = tuple(sorted(named))
+            self.kept = tuple([1 if n in named else size for n, size in enumerate(shape)])
+            self.after = (
+                self.kept if keepdim else tuple([size for n, size in enumerate(shape) if n not in named])
             )
-        self.before, self.device = input._shape, input._device
-        if dim is None and not keepdim:
-            self.dims: Shape = tuple(range(len(self.before)))
-            self.kept: Shape = (1,) * len(self.before)
-            self.after: Shape = ()
-            return
-        named = () if dim is None else wrap_dims(dim, len(self.before))
-        everything = dim is None or (not named and empty_means_all) or not self.before
-        self.dims = tuple(range(len(self.before))) if everything else tuple(sorted(named))
-        self.kept = tuple([1 if n in self.dims else size for n, size in enumerate(self.before)])
-        self.after = (
-            self.kept
-            if keepdim
-            else tuple([size for n, size in enumerate(self.before) if n not in self.dims])
-        )
 
     @property
     def count(self) -> int:
@@ -127,7 +123,9 @@ def prod(
         return over.stretched(grad) * others.reshape(over.before)
 
     product = over.result(array.prod(axis=over.dims, dtype=array.dtype), dtype)
-    return record(product, f"ProdBackward{int(dim is not None)}", (input, derivative), input=input)
+    return record(
+        product, "ProdBackward0" if dim is None else "ProdBackward1", (input, derivative), input=input
+    )
 
 
 def _product_before(line: Tensor, dim: int) -> Tensor:
@@ -136,7 +134,7 @@ def _product_before(line: Tensor, dim: int) -> Tensor:
     return shifted.cumprod(dim)
 
 
-def _spread(
+def _variance_or_deviation(
     name: str, input: Tensor, dim: Any, unbiased: bool | None, keepdim: bool, correction: float | None
 ) -> Tensor:
     if isinstance(dim, bool):  # x.var(False) names no dimension: it is `unbiased`.
@@ -150,7 +148,9 @@ def _spread(
             "std and var only support floating point and complex dtypes",
             f"Use x.float().{name}().",
         )
-    divisor = max(over.count - (unbiased is not False if correction is None else correction), 0)
+    if correction is None:
+        correction = 0 if unbiased is False else 1
+    divisor = max(over.count - as_number(correction, "correction"), 0)
     if not divisor:
         warn(f"{name}(): degrees of freedom is <= 0: {over.count} elements are too few to measure a spread.")
     variance = input._backend.variance(working_array(input), over.dims, divisor)
@@ -182,7 +182,7 @@ def var(
     >>> x.var(), x.var(correction=0)
     (tensor(1.), tensor(0.6667))
     """
-    return _spread("var", input, dim, unbiased, keepdim, correction)
+    return _variance_or_deviation("var", input, dim, unbiased, keepdim, correction)
 
 
 @operation(out=True)
@@ -199,7 +199,7 @@ def std(
     >>> torch.tensor([2.0, 4.0, 6.0]).std()
     tensor(2.)
     """
-    return _spread("std", input, dim, unbiased, keepdim, correction)
+    return _variance_or_deviation("std", input, dim, unbiased, keepdim, correction)
 
 
 def _truth_dtype(input: Tensor) -> dtype:

@@ -10,7 +10,7 @@ from tensorlab.core.dtypes import as_dtype, dtype
 from tensorlab.core.shapes import Dims, as_int, wrap_dim
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.define import operation
-from tensorlab.ops.joining import cat
+from tensorlab.ops.joining import cat, stack
 from tensorlab.ops.reductions import Reduction, accumulating_dtype
 
 
@@ -43,28 +43,28 @@ def cumprod(input: Tensor, dim: int, *, dtype: dtype | None = None) -> Tensor:
     tensor([1, 2, 6, 0, 0])
     """
     dim, dtype = wrap_dim(dim, input.ndim), accumulating_dtype(input, dtype)
-    products = input._backend.xp.cumprod(
-        _lines(input, dtype), dim, dtype="float64" if dtype.is_floating_point else "int64"
-    )
+    wide = "float64" if dtype.is_floating_point else "int64"
+    array = input._backend.xp.cumprod(_lines(input, dtype), dim, dtype=wide)
 
     def derivative(grad: Tensor, input: Tensor, output: Tensor) -> Tensor:
         """An element is a factor of each product from its own onwards. Its slope is their other factors."""
-        if not input._shape or input.all():
-            return _cumsum_backwards(grad * output, dim) / input if input._shape else grad
-        factors, grads = input.unbind(dim), list(grad.unbind(dim))  # A zero cannot be divided out.
-        for at in reversed(range(len(grads) - 1)):
-            grads[at] = grads[at] + grads[at + 1] * factors[at + 1]
-        earlier = (grad.new_ones(()), *output.unbind(dim))
-        return cat(
-            [(each * before).unsqueeze(dim) for each, before in zip(grads, earlier, strict=False)], dim
-        )
+        if not input._shape:
+            return grad
+        if input.all():
+            return _cumsum_backwards(grad * output, dim) / input
+        return _slopes_around_zeros(grad, input, output, dim)
 
-    return record(
-        result_like(input, products.reshape(input._shape), dtype),
-        "CumprodBackward0",
-        (input, derivative),
-        input=input,
-    )
+    products = result_like(input, array.reshape(input._shape), dtype)
+    return record(products, "CumprodBackward0", (input, derivative), input=input)
+
+
+def _slopes_around_zeros(grad: Tensor, factors: Tensor, products: Tensor, dim: int) -> Tensor:
+    """A zero cannot be divided out, so the factors after each element and those before it are multiplied."""
+    after, each_factor = list(grad.unbind(dim)), factors.unbind(dim)
+    for at in reversed(range(len(after) - 1)):
+        after[at] = after[at] + after[at + 1] * each_factor[at + 1]
+    before = (grad.new_ones(()), *products.unbind(dim)[:-1])
+    return stack([later * earlier for later, earlier in zip(after, before, strict=True)], dim)
 
 
 @operation(out=True)

@@ -9,24 +9,29 @@ from tensorlab.autograd.derivatives import zero_slope
 from tensorlab.backends.plain import Array, RandomSource
 from tensorlab.core import dtypes
 from tensorlab.core.errors import explained
-from tensorlab.core.shapes import as_int, memory_order
+from tensorlab.core.numbers import as_number
+from tensorlab.core.shapes import Shape, as_int, memory_order
 from tensorlab.core.tensor import Tensor
-from tensorlab.ops.define import method
+from tensorlab.ops.define import NOT_GIVEN, method
 from tensorlab.ops.generators import Generator, source_for
 from tensorlab.ops.writing import begin_write, end_write
 
 SIGNIFICANT_BITS = {dtypes.bfloat16: 8, dtypes.float16: 11, dtypes.float32: 24, dtypes.float64: 53}
-DOUBLE = 53
+SINGLE, DOUBLE = 24, 53
 
 
 def _fill(
     name: str, target: Tensor, generator: Generator | None, draw: Callable[[RandomSource, int], Array]
 ) -> Tensor:
     begin_write(target)
-    in_memory_order = target._array.transpose(memory_order(target._shape, [target._strides]))
+    in_memory_order = target._array.transpose(_memory_order(target))
     draws = draw(source_for(target._device, generator), target.numel())
     target._backend.assign(in_memory_order, draws.reshape(in_memory_order.shape))
     return end_write(target, f"{name}Backward0", (target, zero_slope))
+
+
+def _memory_order(tensor: Tensor) -> Shape:
+    return memory_order(tensor._shape, [tensor._strides])
 
 
 def _bits(name: str, target: Tensor) -> int:
@@ -42,11 +47,6 @@ def _stretched(draws: Array, scale: float, shift: float) -> Array:
     return draws if (scale, shift) == (1, 0) else draws.astype("float64") * scale + shift
 
 
-def _require(holds: object, name: str, rule: str, found: object) -> None:
-    if not holds:
-        raise RuntimeError(f"{name} expects {rule}, but found {found}")
-
-
 @method
 def uniform_(self: Tensor, low: float = 0, /, to: float = 1, *, generator: Generator | None = None) -> Tensor:
     """Fill with values spread evenly from `low` up to, but not including, `to`.
@@ -55,20 +55,16 @@ def uniform_(self: Tensor, low: float = 0, /, to: float = 1, *, generator: Gener
     >>> torch.empty(3).uniform_(-1, 1)
     tensor([-0.0075,  0.5364, -0.8230])
     """
-    bits = max(_bits("uniform_", self), 24)
-    number = self._dtype._working._numpy.type
-    _require(
-        low <= to and math.isfinite(to - low),
-        "uniform_",
-        "to return a [from, to) range",
-        f"from={low} and to={to}",
-    )
+    bits = max(_bits("uniform_", self), SINGLE)
+    low, to = as_number(low, "from"), as_number(to, "to")
+    if not (low <= to and math.isfinite(to - low)):
+        raise RuntimeError(f"uniform_ expects to return a [from, to) range, but found from={low} and to={to}")
+    stored, working = self._dtype._numpy, self._dtype._working._numpy.type
 
     def draw(source: RandomSource, count: int) -> Array:
-        values = _stretched(source.uniform(count, bits), number(to) - number(low), number(low)).astype(
-            self._dtype._numpy, copy=False
-        )
-        values[values == self._dtype._numpy.type(to)] = low  # Rounding must not reach the excluded end.
+        values = _stretched(source.uniform(count, bits), working(to) - working(low), working(low))
+        values = values.astype(stored, copy=False)
+        values[values == stored.type(to)] = low  # Rounding must not reach the excluded end.
         return values
 
     return _fill("Uniform", self, generator, draw)
@@ -82,14 +78,15 @@ def normal_(self: Tensor, mean: float = 0, std: float = 1, *, generator: Generat
     >>> torch.empty(3).normal_(100, 15)
     tensor([123.1149,  95.5986,  67.3182])
     """
-    bits, singly = _bits("normal_", self), not self.is_contiguous()
-    _require(std >= 0, "normal", "std >= 0.0", f"std {std}")
-    return _fill(
-        "Normal",
-        self,
-        generator,
-        lambda source, count: _stretched(source.normal(count, bits, singly), float(std), float(mean)),
-    )
+    bits = _bits("normal_", self)
+    mean, std = float(as_number(mean, "mean")), float(as_number(std, "std"))
+    if not std >= 0:
+        raise RuntimeError(f"normal expects std >= 0.0, but found std {std:g}")
+
+    def draw(source: RandomSource, count: int) -> Array:
+        return _stretched(source.normal(count, bits, one_by_one=not self.is_contiguous()), std, mean)
+
+    return _fill("Normal", self, generator, draw)
 
 
 @method
@@ -102,11 +99,15 @@ def log_normal_(
     >>> torch.empty(3).log_normal_(0, 1)
     tensor([4.6692, 0.7457, 0.1132])
     """
-    bits, exp = _bits("log_normal_", self), self._backend.xp.exp
-    _require(std > 0, "log_normal_", "std > 0.0", f"std={std}")
-    return _fill(
-        "LogNormal", self, generator, lambda source, count: exp(source.normal(count, bits, True) * std + mean)
-    )
+    bits = _bits("log_normal_", self)
+    mean, std = as_number(mean, "mean"), as_number(std, "std")
+    if not std > 0:
+        raise RuntimeError(f"log_normal_ expects std > 0.0, but found std={std}")
+
+    def draw(source: RandomSource, count: int) -> Array:
+        return self._backend.xp.exp(source.normal(count, bits, one_by_one=True) * std + mean)
+
+    return _fill("LogNormal", self, generator, draw)
 
 
 @method
@@ -116,16 +117,16 @@ def exponential_(self: Tensor, lambd: float = 1, *, generator: Generator | None 
     >>> bool((torch.empty(100).exponential_() >= 0).all())
     True
     """
-    log1p = self._backend.xp.log1p
-    _require(
-        self.is_floating_point() and lambd > 0,
-        "exponential_",
-        "floats, and lambda > 0.0",
-        f"{self._dtype} and {lambd}",
-    )
-    return _fill(
-        "Exponential", self, generator, lambda source, count: -log1p(-source.uniform(count, DOUBLE)) / lambd
-    )
+    lambd = as_number(lambd, "lambd")
+    if not (self.is_floating_point() and lambd > 0):
+        raise RuntimeError(
+            f"exponential_ expects floats, and lambda > 0.0, but found {self._dtype} and {lambd}"
+        )
+
+    def draw(source: RandomSource, count: int) -> Array:
+        return -self._backend.xp.log1p(-source.uniform(count, DOUBLE)) / lambd
+
+    return _fill("Exponential", self, generator, draw)
 
 
 @method
@@ -138,19 +139,14 @@ def cauchy_(
     >>> torch.empty(3).cauchy_()
     tensor([10.5977,  0.7648, -0.1283])
     """
-    tan = self._backend.xp.tan
-    _require(
-        self.is_floating_point() and sigma > 0,
-        "cauchy_",
-        "floats, and sigma > 0.0",
-        f"{self._dtype} and {sigma}",
-    )
-    return _fill(
-        "Cauchy",
-        self,
-        generator,
-        lambda source, count: median + sigma * tan(math.pi * (source.uniform(count, DOUBLE) - 0.5)),
-    )
+    median, sigma = as_number(median, "median"), as_number(sigma, "sigma")
+    if not (self.is_floating_point() and sigma > 0):
+        raise RuntimeError(f"cauchy_ expects floats, and sigma > 0.0, but found {self._dtype} and {sigma}")
+
+    def draw(source: RandomSource, count: int) -> Array:
+        return median + sigma * self._backend.xp.tan(math.pi * (source.uniform(count, DOUBLE) - 0.5))
+
+    return _fill("Cauchy", self, generator, draw)
 
 
 @method
@@ -161,14 +157,14 @@ def geometric_(self: Tensor, p: float, *, generator: Generator | None = None) ->
     >>> torch.empty(5).geometric_(0.3)
     tensor([1., 1., 3., 1., 2.])
     """
-    xp = self._backend.xp
-    _require(0 < p < 1, "geometric_", "p to be in (0, 1)", f"p={p}")
-    return _fill(
-        "Geometric",
-        self,
-        generator,
-        lambda source, count: xp.ceil(xp.log(source.uniform(count, DOUBLE)) / math.log1p(-p)),
-    )
+    xp, p = self._backend.xp, as_number(p, "p")
+    if not 0 < p < 1:
+        raise RuntimeError(f"geometric_ expects p to be in (0, 1), but found p={p}")
+
+    def draw(source: RandomSource, count: int) -> Array:
+        return xp.ceil(xp.log(source.uniform(count, DOUBLE)) / math.log1p(-p))
+
+    return _fill("Geometric", self, generator, draw)
 
 
 @method
@@ -178,57 +174,52 @@ def bernoulli_(self: Tensor, p: Tensor | float = 0.5, *, generator: Generator | 
     >>> torch.zeros(3).bernoulli_(1.0)
     tensor([1., 1., 1.])
     """
-    chance, bits = p, DOUBLE
     if isinstance(p, Tensor):
-        bits = max(_bits("bernoulli", p), 24)
-        chance = (
-            p.detach()
-            .to(self._device)
-            .expand(self._shape)
-            .permute(memory_order(self._shape, [self._strides]))
-        )
-        chance = chance.double()._array.ravel()
-    _require(
-        ((p >= 0) & (p <= 1)).all() if isinstance(p, Tensor) else 0 <= p <= 1,
-        "bernoulli_",
-        "p to be in [0, 1]",
-        f"p={p}",
-    )
+        bits, is_valid = max(_bits("bernoulli", p), SINGLE), bool(((p >= 0) & (p <= 1)).all())
+        chances = p.detach().to(self._device, dtypes.float64).expand(self._shape)
+        chance = chances._array.transpose(_memory_order(self)).ravel()
+    else:
+        chance = as_number(p, "p")
+        bits, is_valid = DOUBLE, 0 <= chance <= 1
+    if not is_valid:
+        raise RuntimeError(f"bernoulli_ expects p to be in [0, 1], but found p={p}")
     return _fill("Bernoulli", self, generator, lambda source, count: source.uniform(count, bits) < chance)
 
 
 @method
 def random_(
-    self: Tensor, low: int | None = None, /, to: int | None = None, *, generator: Generator | None = None
+    self: Tensor, low: int | None = None, /, to: int | None = NOT_GIVEN, *, generator: Generator | None = None
 ) -> Tensor:
     """Fill with whole numbers from `low` up to, but not including, `to`. One number alone is `to`.
+
+    Without an upper end, it goes as far as the dtype counts exactly.
 
     >>> _ = torch.manual_seed(0)
     >>> torch.empty(5).random_(1, 7)
     tensor([3., 4., 6., 1., 2.])
     """
-    if self._dtype.is_floating_point:
-        smallest = -dtypes.finfo(self._dtype).max
-        largest = dtypes.finfo(self._dtype).max
-    else:
-        smallest, largest = (
-            (0, 1)
-            if self._dtype is dtypes.bool
-            else (dtypes.iinfo(self._dtype).min, dtypes.iinfo(self._dtype).max)
-        )
-    exact = 2 ** SIGNIFICANT_BITS[self._dtype] if self._dtype.is_floating_point else int(largest)
-    wide = self._dtype.itemsize == 8 if low is None and to is None else None
-    start, stop = (0, exact + 1 if low is None else low) if to is None else (low or 0, to)
-    start, stop = as_int(start, "from"), as_int(stop, "to")
+    smallest, largest, last_exact = _whole_numbers_of(self._dtype)
+    if to is NOT_GIVEN:
+        low, to = None, low
+    start = 0 if low is None else as_int(low, "from")
+    stop = last_exact + 1 if to is None else as_int(to, "to")
     if start >= stop:
         phrase = f"random_ expects 'from' to be less than 'to', but got from={start} >= to={stop}"
         raise explained(RuntimeError, phrase, "The upper end is excluded.")
-    _require(
-        smallest <= start and stop - 1 <= min(largest, 2**63 - 1),
-        "random_",
-        f"values that fit {self._dtype}",
-        f"[{start}, {stop})",
-    )
-    return _fill(
-        "Random", self, generator, lambda source, count: source.integers(count, stop - start, wide) + start
-    )
+    if start < smallest or stop - 1 > min(largest, 2**63 - 1):
+        raise RuntimeError(f"random_ expects values that fit {self._dtype}, but found [{start}, {stop})")
+    wide = self._dtype.itemsize == 8 if low is None and to is None else None
+
+    def draw(source: RandomSource, count: int) -> Array:
+        return source.integers(count, stop - start, wide) + start
+
+    return _fill("Random", self, generator, draw)
+
+
+def _whole_numbers_of(dtype: dtypes.dtype) -> tuple[float, float, int]:
+    """The smallest, the largest, and how far the dtype counts without skipping one."""
+    if dtype is dtypes.bool:
+        return 0, 1, 1
+    if dtype.is_floating_point:
+        return dtypes.finfo(dtype).min, dtypes.finfo(dtype).max, 2 ** SIGNIFICANT_BITS[dtype]
+    return dtypes.iinfo(dtype).min, dtypes.iinfo(dtype).max, dtypes.iinfo(dtype).max

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from tensorlab.autograd.derivatives import no_derivative
+from tensorlab.autograd.derivatives import no_derivative, unchanged
+from tensorlab.backends.plain import Array
 from tensorlab.core.arrays import common_device
 from tensorlab.core.errors import explained, table
 from tensorlab.core.numbers import as_number
 from tensorlab.core.shapes import replaced, wrap_dim
 from tensorlab.core.tensor import Number, Tensor
 from tensorlab.ops.define import overwriting
-from tensorlab.ops.selection import check_index_shape, checked_positions
+from tensorlab.ops.positions import check_index_shape, checked_positions
 from tensorlab.ops.writing import begin_write, end_write
 
 
@@ -31,34 +32,41 @@ def _scatter(name: str, input: Tensor, dim: int, index: Tensor, src: Tensor, red
         return
     check_index_shape(name, input, dim, index)
     positions = checked_positions(name, input, dim, index, RuntimeError)
-    sizes = src._shape or (1,)
-    if len(sizes) != positions.ndim or any(
-        used > size for used, size in zip(positions.shape, sizes, strict=True)
-    ):
-        phrase = (
-            f"Expected index {list(index._shape)} to be no larger than src {list(src._shape)}, "
-            "in as many dimensions"
-        )
-        raise explained(
-            RuntimeError, phrase, "Each place in the index sends the value at the same place in src."
-        )
-    grids = input._backend.xp.ix_(*map(input._backend.xp.arange, positions.shape))
+    _require_enough_values(index, src)
+    backend = input._backend
+    grids = backend.xp.ix_(*map(backend.xp.arange, positions.shape))  # Each place's own coordinates.
     key: tuple[Any, ...] = (*grids[:dim], positions, *grids[dim + 1 :])
-    target = input._array if input._shape else input._array[None]
-    values = src._array.reshape(sizes)[tuple(map(slice, positions.shape))]
+    values = _at_least_1d(src)[tuple(map(slice, positions.shape))]
     if reduce == "add":
-        input._backend.add_at(target, key, values)
+        backend.add_at(_at_least_1d(input), key, values)
     elif reduce == "multiply":
-        input._backend.multiply_at(target, key, values)
+        backend.multiply_at(_at_least_1d(input), key, values)
     else:
-        target[key] = values
+        _at_least_1d(input)[key] = values
+
+
+def _at_least_1d(tensor: Tensor) -> Array:
+    return tensor._array if tensor._shape else tensor._array[None]
+
+
+def _require_enough_values(index: Tensor, src: Tensor) -> None:
+    needed, given = index._shape or (1,), src._shape or (1,)
+    if len(needed) != len(given) or any(used > size for used, size in zip(needed, given, strict=True)):
+        raise explained(
+            RuntimeError,
+            f"Expected index {list(index._shape)} to be no larger than src {list(src._shape)}, "
+            "in as many dimensions",
+            "Each place in the index sends the value at the same place in src.",
+        )
 
 
 def _gathered(grad: Tensor, dim: int, index: Tensor, shape: tuple[int, ...]) -> Tensor:
     """The gradient of `src`. Any part of it beyond the index was never used."""
     used = grad.gather(dim, index)
-    if used._shape == shape or not used.numel():
-        return used if used._shape == shape else grad.new_zeros(shape)
+    if used._shape == shape:
+        return used
+    if not used.numel():
+        return grad.new_zeros(shape)
     whole = grad.new_zeros(shape or (1,))
     whole[tuple(map(slice, used._shape or (1,)))] = used
     return whole.view(shape)
@@ -84,27 +92,23 @@ def scatter(
     """
     if (src is None) == (value is None):
         raise TypeError("scatter() needs either a tensor `src` or a number `value`")
-    dim, is_tensor = wrap_dim(dim, input.ndim), isinstance(src, Tensor)
-    source = (
-        src
-        if isinstance(src, Tensor)
-        else input.new_full((), as_number(value if src is None else src, "value")).expand(index._shape)
-    )
     if reduce not in (None, "add", "multiply"):
         raise RuntimeError(f"reduce argument must be either add or multiply, not {reduce!r}")
+    dim = wrap_dim(dim, input.ndim)
+    if isinstance(src, Tensor):
+        source = src
+    else:
+        source = input.new_full((), as_number(value if src is None else src, "value")).expand(index._shape)
     _scatter("scatter", input, dim, index, source, reduce)
     if reduce:
-        return end_write(
-            input,
-            "NotImplemented",
-            *[(each, no_derivative("scatter with reduce")) for each in (input, source)],
-        )
+        missing = no_derivative("scatter with reduce")
+        return end_write(input, "NotImplemented", (input, missing), (source, missing))
     shape = source._shape
-    inputs = [
-        (input, lambda grad, index: grad.scatter(dim, index, 0)),
-        (source, lambda grad, index: _gathered(grad, dim, index, shape)),
-    ]
-    return end_write(input, f"ScatterBackward{int(not is_tensor)}", *inputs[: 1 + is_tensor], index=index)
+    of_input = (input, lambda grad, index: grad.scatter(dim, index, 0))
+    of_source = (source, lambda grad, index: _gathered(grad, dim, index, shape))
+    if source is src:
+        return end_write(input, "ScatterBackward0", of_input, of_source, index=index)
+    return end_write(input, "ScatterBackward1", of_input, index=index)
 
 
 @overwriting
@@ -116,7 +120,7 @@ def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """
     dim, shape = wrap_dim(dim, input.ndim), src._shape
     _scatter("scatter_add", input, dim, index, src, "add")
-    derivatives = (input, lambda grad: grad), (src, lambda grad, index: _gathered(grad, dim, index, shape))
+    derivatives = (input, unchanged), (src, lambda grad, index: _gathered(grad, dim, index, shape))
     return end_write(input, "ScatterAddBackward0", *derivatives, index=index)
 
 
@@ -141,14 +145,11 @@ def index_add(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: 
             shapes,
         )
     key = (*[slice(None)] * dim, checked_positions("index_add_", input, dim, index, IndexError))
+    alpha = as_number(alpha, "alpha")
     scaled = source.detach() if alpha == 1 else source.detach() * source.new_full((), alpha)
-    input._backend.add_at(
-        input._array if input._shape else input._array[None], key, scaled._array.reshape(shape or (1,))
-    )
+    input._backend.add_at(_at_least_1d(input), key, _at_least_1d(scaled))
 
     def derivative(grad: Tensor, index: Tensor) -> Tensor:
         return grad.index_select(dim, index).reshape(shape) * alpha
 
-    return end_write(
-        input, "IndexAddBackward0", (input, lambda grad: grad), (source, derivative), index=index
-    )
+    return end_write(input, "IndexAddBackward0", (input, unchanged), (source, derivative), index=index)

@@ -9,14 +9,15 @@ from tensorlab.autograd.graph import record
 from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import common_device, from_permuted_array, result_like, working_array
-from tensorlab.core.errors import explained, table, warn
+from tensorlab.core.errors import explained, warn
 from tensorlab.core.numbers import as_number, checked_scalar
 from tensorlab.core.shapes import replaced, wrap_dim
-from tensorlab.core.tensor import Number, Tensor
+from tensorlab.core.tensor import Number, Tensor, is_tensor
 from tensorlab.ops.broadcasting import broadcast_pair
 from tensorlab.ops.define import function, method, operation
-from tensorlab.ops.lookup import INDEX_DTYPES, out_of_range
-from tensorlab.ops.pointwise import Mask, Operand, pointwise
+from tensorlab.ops.pointwise import pointwise
+from tensorlab.ops.positions import check_index_shape, checked_positions
+from tensorlab.ops.rules import Mask, Operand
 
 
 def _check_condition(common: dtypes.dtype, condition: Tensor, *values: Any) -> None:
@@ -54,11 +55,9 @@ def where(
     >>> torch.where(x > 0, x, 0)
     tensor([0, 2, 0])
     """
-    return (
-        nonzero(condition, as_tuple=True)
-        if input is None and other is None
-        else _where(condition, input, other)
-    )
+    if input is None and other is None:
+        return nonzero(condition, as_tuple=True)
+    return _where(condition, input, other)
 
 
 @partial(method, name="where")
@@ -72,7 +71,7 @@ def _where_method(self: Tensor, condition: Tensor, other: Tensor | Number) -> Te
     return _where(condition, self, other)
 
 
-def require_mask(name: str, mask: Tensor) -> None:
+def _require_mask(name: str, mask: Tensor) -> None:
     if mask._dtype is not dtypes.bool:
         raise explained(
             RuntimeError,
@@ -84,7 +83,7 @@ def require_mask(name: str, mask: Tensor) -> None:
 @pointwise(
     input=lambda grad, mask: grad.masked_fill(mask, 0),
     value=lambda grad, mask: grad.where(mask, 0),
-    node=lambda mask, input, value: f"MaskedFillBackward{int(value)}",
+    node=lambda mask, input, value: f"MaskedFillBackward{1 if is_tensor(value) else 0}",
 )
 def _masked_fill(xp: Namespace, mask: Mask, input: Array, value: Operand) -> Array:
     return xp.where(mask, value, input)
@@ -98,7 +97,7 @@ def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
     >>> x.masked_fill(x > 1.5, -torch.inf)
     tensor([1., -inf, -inf])
     """
-    require_mask("masked_fill", mask)
+    _require_mask("masked_fill", mask)
     if not isinstance(value, Tensor):
         return _masked_fill(mask, input, checked_scalar(as_number(value, "value"), input._dtype).item())
     if value._shape:
@@ -116,7 +115,7 @@ def masked_select(input: Tensor, mask: Tensor) -> Tensor:
     >>> x.masked_select(x >= 5)
     tensor([5, 7])
     """
-    require_mask("masked_select", mask)
+    _require_mask("masked_select", mask)
     xp = common_device(input, mask)._backend.xp
     shape = broadcast_pair(mask._shape, input._shape) or (1,)
 
@@ -145,51 +144,6 @@ def nonzero(input: Tensor, *, as_tuple: bool = False) -> Any:
     return positions.unbind(1) if as_tuple else positions
 
 
-def checked_positions(name: str, input: Tensor, dim: int, index: Tensor, error: type[Exception]) -> Array:
-    """The index as an array, once each of its values is known to be a position along `dim`."""
-    if index._dtype not in INDEX_DTYPES and index.numel():
-        phrase = f"{name}(): Expected dtype int32/int64 for index"
-        raise explained(
-            RuntimeError, phrase, f"This one is {index._dtype}. Positions are whole: use index.long()."
-        )
-    backend = common_device(input, index)._backend
-    size = (input._shape or (1,))[dim]
-    for extreme in backend.bounds(index._array) if index.numel() else ():
-        if extreme < 0:
-            raise explained(
-                error,
-                f"index {extreme} is out of bounds for dimension {dim} with size {size}",
-                f"{name} does not count from the end.",
-            )
-        if extreme >= size:
-            raise out_of_range(extreme, dim, size, error)
-    return (index._array if index.numel() else index._array.astype("int64")).reshape(index._shape or (1,))
-
-
-def check_index_shape(name: str, input: Tensor, dim: int, index: Tensor) -> None:
-    shape, wanted = input._shape or (1,), index._shape or (1,)
-    shapes = table(input=input._shape, index=index._shape)
-    if len(shape) != len(wanted):
-        phrase = "Index tensor must have the same number of dimensions as input tensor"
-        fix = (
-            f" For one pick along dimension {dim}, use index.unsqueeze({dim})."
-            if len(wanted) == len(shape) - 1
-            else ""
-        )
-        raise explained(RuntimeError, phrase, shapes, f"{name} does not broadcast.{fix}")
-    for n, (size, used) in enumerate(zip(shape, wanted, strict=True)):
-        if n != dim and used > size:
-            phrase = (
-                f"Size does not match at dimension {n} expected index {list(wanted)} to be no "
-                f"larger than self {list(shape)}"
-            )
-            advice = (
-                f"The index supplies the position along dimension {dim}. "
-                "Along the others, an element keeps its own."
-            )
-            raise explained(RuntimeError, f"{phrase} apart from dimension {dim}", shapes, advice)
-
-
 @operation(out=True)
 def gather(input: Tensor, dim: int, index: Tensor) -> Tensor:
     """Look up one element for each place in `index`. For dim=1, `out[i][j] = input[i][index[i][j]]`.
@@ -205,9 +159,8 @@ def gather(input: Tensor, dim: int, index: Tensor) -> Tensor:
         check_index_shape("gather", input, dim, index)
         positions = checked_positions("gather", input, dim, index, RuntimeError)
         corner = tuple(slice(None if n == dim else size) for n, size in enumerate(positions.shape))
-        picked = input._backend.gather(input._array.reshape(whole or (1,))[corner], positions, dim).reshape(
-            index._shape
-        )
+        covered = input._array.reshape(whole or (1,))[corner]  # The index may be smaller than the input.
+        picked = input._backend.gather(covered, positions, dim).reshape(index._shape)
 
     def derivative(grad: Tensor, index: Tensor) -> Tensor:
         return grad.new_zeros(whole).scatter_add_(dim, index, grad)
@@ -232,11 +185,8 @@ def take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None) -> Te
     dim = input._existing_dim(dim)
     joint = broadcast_pair(replaced(input._shape, dim, 1), indices._shape)
     size = input._shape[dim]
-    return gather(
-        input.expand(replaced(joint, dim, size)),
-        dim,
-        indices.where(indices >= 0, indices + size).expand(joint),
-    )
+    from_start = indices.where(indices >= 0, indices + size)
+    return gather(input.expand(replaced(joint, dim, size)), dim, from_start.expand(joint))
 
 
 @operation(out=True)
@@ -257,9 +207,8 @@ def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
             f"index_select(): Index to scalar can have only 1 value, got {index.numel()} value(s)"
         )
     error = IndexError if input.ndim <= 1 or dim == 0 else RuntimeError
-    picked = input._array.reshape(whole or (1,)).take(
-        checked_positions("index_select", input, dim, index, error), axis=dim
-    )
+    positions = checked_positions("index_select", input, dim, index, error)
+    picked = input._array.reshape(whole or (1,)).take(positions, axis=dim)
 
     def derivative(grad: Tensor, index: Tensor) -> Tensor:
         return grad.new_zeros(whole).index_add_(dim, index, grad)
@@ -284,9 +233,5 @@ def take(input: Tensor, index: Tensor) -> Tensor:
         return grad.new_zeros(count).index_put_([index], grad, accumulate=True).view(whole)
 
     picked = input.detach().reshape(-1)[index.reshape(-1)]
-    return record(
-        result_like(input, picked._array.reshape(index._shape)),
-        "TakeBackward0",
-        (input, derivative),
-        index=index,
-    )
+    result = result_like(input, picked._array.reshape(index._shape))
+    return record(result, "TakeBackward0", (input, derivative), index=index)

@@ -34,6 +34,7 @@ class SparseTensor(Tensor):
             DenseOnly, "tensorlab cannot do that with a sparse tensor", "Convert it first, with x.to_dense()."
         )
 
+    # Any operation on dense tensors trips over one of these. calls.py then looks for a sparse form of it.
     _array = _storage = _strides = _offset = property(_refuse)  # type: ignore[assignment]
 
     @property
@@ -125,7 +126,8 @@ def sparse_coo_tensor(
     needed = (*[int(row.max()) + 1 if len(row) else 0 for row in coordinates], *entries._shape[1:])
     shape = needed if size is None else checked_shape(as_ints(size, "size"))
     split = len(coordinates)
-    if len(shape) != len(needed) or shape[split:] != needed[split:] or any(map(int.__gt__, needed, shape)):
+    too_small = any(size < least for size, least in zip(shape, needed, strict=False))
+    if len(shape) != len(needed) or shape[split:] != needed[split:] or too_small:
         raise explained(RuntimeError, "size is inconsistent with indices", table(size=shape, needed=needed))
     if (coordinates < 0).any():
         raise RuntimeError(f"found negative index {int(coordinates.min())}")
@@ -156,7 +158,8 @@ def to_sparse(self: Tensor, sparse_dim: int | None = None, *, layout: layouts.la
         return self
     if sparse_dim is not None and not min(self.ndim, 1) <= sparse_dim <= self.ndim:
         raise RuntimeError(f"to_sparse: sparse_dim must be from 1 to {self.ndim}, but got {sparse_dim}")
-    stored = self.bool().any(tuple(range(self.ndim if sparse_dim is None else sparse_dim, self.ndim)))
+    dense_dims = () if sparse_dim is None else tuple(range(sparse_dim, self.ndim))
+    stored = self.bool().any(dense_dims)
     return sparse_of(stored.nonzero().t().contiguous(), self[stored].contiguous(), self._shape, True)
 
 
@@ -190,12 +193,8 @@ def coalesce(self: Tensor) -> Tensor:
     strides = coordinates.new_tensor(contiguous_strides(sparse._shape[: len(coordinates)])).unsqueeze(1)
     cells, group = (coordinates * strides).sum(0).unique(return_inverse=True)
     merged = coordinates.new_zeros(len(coordinates), len(cells)).index_put_([None, group], coordinates)
-    return sparse_of(
-        merged,
-        entries.new_zeros(len(cells), *entries._shape[1:]).index_add_(0, group, entries),
-        sparse._shape,
-        True,
-    )
+    totals = entries.new_zeros(len(cells), *entries._shape[1:]).index_add_(0, group, entries)
+    return sparse_of(merged, totals, sparse._shape, coalesced=True)
 
 
 @method
@@ -243,12 +242,8 @@ def mm(mat1: Tensor, mat2: Tensor, /) -> Tensor:
         raise NotImplementedError(
             "tensorlab multiplies a sparse matrix only by a dense one. Use x.to_dense()."
         )
-    if (
-        mat1.ndim != 2
-        or mat2.ndim not in (1, 2)
-        or mat1._shape[1] != mat2._shape[0]
-        or mat1._dtype is not mat2._dtype
-    ):
+    sizes_match = mat1.ndim == 2 and mat2.ndim in (1, 2) and mat1._shape[1] == mat2._shape[0]
+    if not sizes_match or mat1._dtype is not mat2._dtype:
         operands = table(mat1=f"{list(mat1._shape)} {mat1._dtype}", mat2=f"{list(mat2._shape)} {mat2._dtype}")
         raise explained(
             RuntimeError, "mat1 and mat2 cannot be multiplied: inner sizes and dtypes must match", operands
@@ -268,12 +263,8 @@ def _add(input: Any, other: Any, *, alpha: Number = 1) -> Tensor:
     if not isinstance(input, SparseTensor):
         return input.add(other.to_dense(), alpha=alpha)
     dtype = promote_types(input._dtype, other._dtype)
-    entries = cat(
-        [
-            input._entries.to(dtype),
-            other._entries.new_zeros((), dtype=dtype).add(other._entries.to(dtype), alpha=alpha),
-        ]
-    )
+    scaled = other._entries.new_zeros((), dtype=dtype).add(other._entries.to(dtype), alpha=alpha)
+    entries = cat([input._entries.to(dtype), scaled])
     joined = sparse_of(cat([input._coordinates, other._coordinates], 1), entries, input._shape, False)
     return joined.coalesce() if input._coalesced and other._coalesced else joined
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from tensorlab.autograd.aliasing import through_storage, view_of
+from tensorlab.autograd.aliasing import view_of
 from tensorlab.autograd.graph import is_tracked, record
 from tensorlab.core.arrays import assemble
 from tensorlab.core.dtypes import dtype
@@ -14,12 +14,10 @@ from tensorlab.core.reshaping import inferred_shape, strides_for
 from tensorlab.core.shapes import (
     Dims,
     Shape,
-    as_int,
     as_ints,
     checked_shape,
     inverse_order,
     replaced,
-    span,
     wrap_dim,
     wrap_dims,
 )
@@ -31,11 +29,8 @@ from tensorlab.ops.writing import in_place_view, resize
 def reshaped_view(input: Tensor, name: str, shape: Shape, strides: Shape) -> Tensor:
     """A view that keeps the elements in reading order, so that its derivative is a reshape."""
     before = input._shape
-    return record(
-        view_of(input, shape, strides, None, input._array.reshape(shape, copy=False)),
-        name,
-        (input, lambda grad: grad.reshape(before)),
-    )
+    reshaped = view_of(input, shape, strides, None, input._array.reshape(shape, copy=False))
+    return record(reshaped, name, (input, lambda grad: grad.reshape(before)))
 
 
 @method
@@ -96,9 +91,9 @@ def reshape(input: Tensor, shape: Sequence[int]) -> Tensor:
 
 def private_view(fresh: Tensor, shape: Shape) -> Tensor:
     """Reshape a new row-major tensor that nobody else has seen. The result need not count as a view."""
-    result = reshaped_view(
-        fresh, "UnsafeViewBackward0", shape, strides_for(shape, fresh._shape, fresh._strides) or ()
-    )
+    strides = strides_for(shape, fresh._shape, fresh._strides)
+    assert strides is not None
+    result = reshaped_view(fresh, "UnsafeViewBackward0", shape, strides)
     result._base = result._write_ban = None
     return result
 
@@ -164,8 +159,8 @@ def squeeze(input: Tensor, dim: Dims = NOT_GIVEN) -> Tensor:
     """
     named = range(input.ndim) if dim is NOT_GIVEN else wrap_dims(dim, input.ndim)
     kept = [n for n, size in enumerate(input._shape) if size != 1 or n not in named]
-    name = f"SqueezeBackward{0 if dim is NOT_GIVEN else 2 if isinstance(dim, Sequence) else 1}"
-    return reshaped_view(input, name, *_picked(input, kept))
+    overload = 0 if dim is NOT_GIVEN else 2 if isinstance(dim, Sequence) else 1
+    return reshaped_view(input, f"SqueezeBackward{overload}", *picked_dims(input, kept))
 
 
 @operation(in_place=in_place_view)
@@ -176,16 +171,16 @@ def unsqueeze(input: Tensor, dim: int) -> Tensor:
     tensor([[1],
             [2]])
     """
-    shape = input._shape
-    strides = input._strides
-    dim = wrap_dim(dim, len(input._shape) + 1)
-    stride = shape[dim] * strides[dim] if dim < len(shape) else 1
+    shape, strides = input._shape, input._strides
+    dim = wrap_dim(dim, len(shape) + 1)
+    stride = shape[dim] * strides[dim] if dim < len(shape) else 1  # Any would do: it is never stepped along.
     shape = checked_shape((*shape[:dim], 1, *shape[dim:]))
     strides = (*strides[:dim], stride, *strides[dim:])
     return reshaped_view(input, "UnsqueezeBackward0", shape, strides)
 
 
-def _picked(input: Tensor, dims: Sequence[int]) -> tuple[Shape, Shape]:
+def picked_dims(input: Tensor, dims: Sequence[int]) -> tuple[Shape, Shape]:
+    """The sizes and the strides of these dimensions, in this order."""
     shape, strides = input._shape, input._strides
     return tuple([shape[dim] for dim in dims]), tuple([strides[dim] for dim in dims])
 
@@ -198,15 +193,15 @@ def permute(input: Tensor, dims: Sequence[int]) -> Tensor:
     torch.Size([3, 32, 48])
     """
     if len(as_ints(dims, "dims")) != input.ndim:
-        phrase = (
-            "permute(): "
-            "number of dimensions in the tensor input does not match the length of the desired ordering"
-        )
         raise explained(
-            RuntimeError, phrase, table(shape=input._shape, dims=tuple(dims)), "Name every dimension once."
+            RuntimeError,
+            "permute(): number of dimensions in the tensor input "
+            "does not match the length of the desired ordering",
+            table(shape=input._shape, dims=tuple(dims)),
+            "Name every dimension once.",
         )
     order = wrap_dims(dims, input.ndim)
-    permuted = view_of(input, *_picked(input, order))
+    permuted = view_of(input, *picked_dims(input, order))
     return record(permuted, "PermuteBackward0", (input, lambda grad: grad.permute(inverse_order(order))))
 
 
@@ -220,7 +215,7 @@ def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
     """
     first, second = wrap_dim(dim0, input.ndim), wrap_dim(dim1, input.ndim)
     order = [second if dim == first else first if dim == second else dim for dim in range(input.ndim)]
-    swapped = view_of(input, *_picked(input, order))
+    swapped = view_of(input, *picked_dims(input, order))
     return record(swapped, "TransposeBackward0", (input, lambda grad: grad.transpose(first, second)))
 
 
@@ -246,9 +241,8 @@ def t(input: Tensor) -> Tensor:
     if len(input._shape) > 2:
         phrase = f"t() expects a tensor with <= 2 dimensions, but self is {input.ndim}D"
         raise explained(RuntimeError, phrase, "Say which two to swap: x.transpose(-2, -1).")
-    return record(
-        view_of(input, input._shape[::-1], input._strides[::-1]), "TBackward0", (input, lambda grad: grad.t())
-    )
+    swapped = view_of(input, input._shape[::-1], input._strides[::-1])
+    return record(swapped, "TBackward0", (input, lambda grad: grad.t()))
 
 
 @attribute()
@@ -298,87 +292,8 @@ def movedim(input: Tensor, source: Dims, destination: Dims) -> Tensor:
 
 
 def same_view(input: Tensor) -> Tensor:
+    """A view that changes nothing, as `x[...]` is."""
     return reshaped_view(input, "AliasBackward0", input._shape, input._strides)
-
-
-def any_view(input: Tensor, name: str, shape: Shape, strides: Shape, offset: int) -> Tensor:
-    """A view that may skip or repeat elements."""
-    result = view_of(input, checked_shape(shape), strides, offset)
-    return record(result, name, (input, through_storage(input, result))) if is_tracked(input) else result
-
-
-@operation()
-def as_strided(
-    input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
-) -> Tensor:
-    """Read the storage with any sizes and strides. Every other view is a special case of this one.
-
-    >>> torch.arange(5).as_strided((3, 3), (1, 1))
-    tensor([[0, 1, 2],
-            [1, 2, 3],
-            [2, 3, 4]])
-    """
-    size = checked_shape(as_ints(size, "size"))
-    stride = as_ints(stride, "stride")
-    offset = input._offset if storage_offset is None else as_int(storage_offset, "storage_offset")
-    if len(size) != len(stride):
-        raise explained(
-            RuntimeError, "mismatch in length of strides and shape", table(size=size, stride=stride)
-        )
-    if not all(0 <= each < 2**59 for each in (offset, *stride)):
-        raise RuntimeError(
-            f"as_strided: Negative or huge strides are not supported, got {list(stride)} from {offset}"
-        )
-    cells = input._storage.nbytes() // input._dtype.itemsize
-    if 0 not in size and offset + span(size, stride) > cells:
-        raise RuntimeError(
-            f"setStorage: sizes {list(size)}, strides {list(stride)} and storage offset {offset} are out of "
-            f"bounds: they reach cell {offset + span(size, stride) - 1} of a storage that has {cells}."
-        )
-    return any_view(input, "AsStridedBackward0", size, stride, offset)
-
-
-@method
-def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
-    """Slide a window along a dimension. The window's contents become a new last dimension.
-
-    >>> torch.arange(6).unfold(0, 3, 2)
-    tensor([[0, 1, 2],
-            [2, 3, 4]])
-    """
-    dim = wrap_dim(dimension, self.ndim)
-    size = as_int(size, "size")
-    step = as_int(step, "step")
-    length, stride = (self._shape[dim], self._strides[dim]) if self._shape else (1, 1)
-    if not 0 <= size <= length:
-        raise RuntimeError(f"maximum size for tensor at dimension {dim} is {length} but size is {size}")
-    if not 0 < step * max(stride, 1) < 2**59:
-        raise RuntimeError(f"step is {step} but must be > 0, and not huge")
-    shape, strides = self._shape, self._strides
-    if shape:
-        shape = replaced(shape, dim, (length - size) // step + 1)
-        strides = replaced(strides, dim, stride * step)
-    return any_view(self, "UnfoldBackward0", (*shape, size), (*strides, stride), self._offset)
-
-
-@operation()
-def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor:
-    """A view of the diagonal: one step along it is one step down plus one step across.
-
-    >>> torch.arange(9).view(3, 3).diagonal()
-    tensor([0, 4, 8])
-    """
-    rows = wrap_dim(dim1, input.ndim)
-    columns = wrap_dim(dim2, input.ndim)
-    offset = as_int(offset, "offset")
-    if rows == columns:
-        raise RuntimeError(f"diagonal dimensions cannot be identical {dim1}, {dim2}")
-    down, across = max(-offset, 0), max(offset, 0)
-    length = max(min(input._shape[rows] - down, input._shape[columns] - across), 0)
-    skipped = down * input._strides[rows] + across * input._strides[columns] if length else 0
-    shape, strides = _picked(input, [dim for dim in range(input.ndim) if dim not in (rows, columns)])
-    step = input._strides[rows] + input._strides[columns]
-    return any_view(input, "DiagonalBackward0", (*shape, length), (*strides, step), input._offset + skipped)
 
 
 @method

@@ -97,12 +97,13 @@ def _placed(storage: UntypedStorage, location: str, map_location: MapLocation) -
             return moved
     elif map_location is not None:
         target = map_location.get(location, location) if isinstance(map_location, Mapping) else map_location
-    if device(target).type == "cuda" and why_unavailable():
+    named = device(target)
+    if named.type == "cuda" and why_unavailable():
         phrase = "Attempting to deserialize object on a CUDA device but torch.cuda.is_available() is False."
         raise explained(
             RuntimeError, phrase, "Bring the tensors to the CPU: torch.load(file, map_location='cpu')."
         )
-    if device(target).type not in ("cpu", "cuda") or (device(target).type == "cuda" and device(target).index):
+    if named.type not in ("cpu", "cuda") or (named.type == "cuda" and named.index):
         raise explained(
             RuntimeError,
             f"Attempting to deserialize object on {target}, which is not here.",

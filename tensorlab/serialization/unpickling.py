@@ -61,9 +61,9 @@ def _tensor(
 
 def _sparse(layout: layouts.layout, parts: tuple[Any, ...]) -> Tensor:
     coordinates, entries, shape = parts[:3]
-    if layouts.as_layout(layout) is not layouts.sparse_coo or max(
-        coordinates.numel(), entries.numel()
-    ) > 2**10 * max(len(each.untyped_storage()) for each in parts[:2]):
+    claimed = max(coordinates.numel(), entries.numel())
+    stored = max(len(coordinates.untyped_storage()), len(entries.untyped_storage()))
+    if layouts.as_layout(layout) is not layouts.sparse_coo or claimed > 2**10 * stored:
         raise ValueError("a sparse tensor is larger than its storages")
     checked = sparse_coo_tensor(coordinates, entries, shape)
     return sparse_of(coordinates.long(), entries, checked._shape, parts[3:] == (True,))
@@ -79,6 +79,7 @@ def _text_as_bytes(text: str, encoding: str) -> bytes:
     return text.encode("latin1")
 
 
+LAYOUTS = {str(each): each for each in (layouts.strided, layouts.sparse_coo, layouts.sparse_csr)}
 ALLOWED: dict[str, Any] = {
     "collections.OrderedDict": lambda: OrderedDict(),
     "collections.Counter": lambda counts: Counter(dict.copy(counts)),
@@ -89,9 +90,7 @@ ALLOWED: dict[str, Any] = {
     "_codecs.encode": _text_as_bytes,
     "torch.Size": lambda sizes: Size(as_ints(sizes, "size")),
     "torch.device": lambda *name: device(*name),
-    "torch.serialization._get_layout": lambda name: {
-        str(each): each for each in (layouts.strided, layouts.sparse_coo, layouts.sparse_csr)
-    }[name],
+    "torch.serialization._get_layout": lambda name: LAYOUTS[name],
     "torch._utils._rebuild_tensor_v2": _tensor,
     "torch._utils._rebuild_parameter": lambda data, requires_grad, hooks: Parameter(data, requires_grad),
     "torch._utils._rebuild_sparse_tensor": _sparse,
@@ -112,7 +111,8 @@ class Unpickler(pickle._Unpickler):  # The pure-Python one: the fast one allocat
         super().__init__(io.BytesIO(description))
         self._find_storage, self._weights_only = find_storage, weights_only
         self._tuples: dict[int, tuple[tuple[Any, ...], int, int]] = {}
-        self.dispatch = self.dispatch | self._careful_steps() if weights_only else self.dispatch  # type: ignore[misc]
+        if weights_only:
+            self.dispatch = self.dispatch | self._careful_steps()  # type: ignore[misc]
 
     def find_class(self, module: str, name: str) -> Any:
         full_name = f"{'builtins' if module == '__builtin__' else module}.{name}"
@@ -120,24 +120,16 @@ class Unpickler(pickle._Unpickler):  # The pure-Python one: the fast one allocat
             return ALLOWED[full_name]
         if module.partition(".")[0] == "torch":
             advice = "Save tensors of the dtypes that tensorlab has, and a model as model.state_dict()."
-            raise Refused(
-                explained(
-                    pickle.UnpicklingError, f"The file needs {full_name}, which tensorlab lacks.", advice
-                )
-            )
+            phrase = f"The file needs {full_name}, which tensorlab lacks."
+            raise Refused(explained(pickle.UnpicklingError, phrase, advice))
         if self._weights_only:
             advice = (
                 "Loading it could run any code. "
                 "Save tensors, numbers and text, in lists and dicts, such as model.state_dict().\n"
                 "If you trust the file, use torch.load(file, weights_only=False)."
             )
-            raise Refused(
-                explained(
-                    pickle.UnpicklingError,
-                    f"Weights only load failed: the file asks for {full_name}.",
-                    advice,
-                )
-            )
+            phrase = f"Weights only load failed: the file asks for {full_name}."
+            raise Refused(explained(pickle.UnpicklingError, phrase, advice))
         return super().find_class(module, name)
 
     def persistent_load(self, pid: Any) -> TypedStorage:

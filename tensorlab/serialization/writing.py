@@ -37,9 +37,9 @@ class StorageRecord(NamedTuple):
     dtype: dtypes.dtype | None
 
 
-class Pickler(
-    pickle._Pickler
-):  # The pure-Python one, as the fast one cannot write a name that is not importable.
+class Pickler(pickle._Pickler):
+    """The pure-Python pickler, as the fast one cannot write a name that is not importable."""
+
     def __init__(self, file: IO[bytes], protocol: int) -> None:
         super().__init__(file, protocol)
         self.storages: dict[int, tuple[str, StorageRecord]] = {}
@@ -53,31 +53,22 @@ class Pickler(
             super().save(obj, save_persistent_id)  # type: ignore[misc]
 
     def persistent_id(self, obj: Any) -> Any:
-        if isinstance(obj, UntypedStorage | TypedStorage):
-            obj = (
-                StorageRecord(obj.untyped(), obj.dtype)
-                if isinstance(obj, TypedStorage)
-                else StorageRecord(obj, None)
-            )
-        if not isinstance(obj, StorageRecord):
+        """A storage's bytes go in a file of their own. The pickle holds only this note of it."""
+        if isinstance(obj, TypedStorage):
+            obj = StorageRecord(obj.untyped(), obj.dtype)
+        elif isinstance(obj, UntypedStorage):
+            obj = StorageRecord(obj, None)
+        elif not isinstance(obj, StorageRecord):
             return None
-        key, first = self.storages.setdefault(id(obj.storage), (str(len(self.storages)), obj))
-        if first.dtype is not obj.dtype:
+        storage, dtype = obj
+        key, first = self.storages.setdefault(id(storage), (str(len(self.storages)), obj))
+        if first.dtype is not dtype:
             raise RuntimeError(
                 "Cannot save multiple tensors or storages that view the same data as different types"
             )
-        kind = (
-            Name("torch", f"{obj.dtype._label}Storage")
-            if obj.dtype
-            else Name("torch.storage", "UntypedStorage")
-        )
-        return (
-            "storage",
-            kind,
-            key,
-            str(obj.storage.device),
-            obj.storage.nbytes() // (obj.dtype or dtypes.uint8).itemsize,
-        )
+        kind = Name("torch", f"{dtype._label}Storage") if dtype else Name("torch.storage", "UntypedStorage")
+        count = storage.nbytes() // (dtype or dtypes.uint8).itemsize
+        return "storage", kind, key, str(storage.device), count
 
     def reducer_override(self, obj: Any) -> Any:
         if isinstance(obj, Parameter):
@@ -137,9 +128,8 @@ def _replace(path: str, obj: object, protocol: int) -> None:
         raise RuntimeError(
             f"File {path} cannot be opened: it is a folder, or its parent directory does not exist."
         )
-    if os.path.exists(path) and not os.path.isfile(
-        path
-    ):  # A pipe or a device must be written to, not replaced.
+    if os.path.exists(path) and not os.path.isfile(path):
+        # A pipe or a device must be written to, not replaced.
         with open(path, "wb") as stream:
             return _write(stream, obj, protocol)
     unfinished = os.path.join(folder, f".{os.urandom(6).hex()}.unfinished")

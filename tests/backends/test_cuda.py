@@ -32,44 +32,29 @@ def test_types_and_numbers_name_the_gpu(cuda):
 @pytest.mark.parametrize(
     ("code", "error"),
     [
-        *(
-            (code, RuntimeError)
-            for code in (
-                "g + c",
-                "g[0] + c",
-                "c.add_(g)",
-                "torch.cat([g, c])",
-                "g @ c",
-                "c[g.long()]",
-                "g.gather(0, c.long())",
-                "g.where(c > 0, g)",
-                "g.equal(c)",
-                "g[c > 0] = c",
-            )
-        ),
-        *(
-            (code, IndexError)
-            for code in (
-                "g[[2]]",
-                "g[g.long() * -3]",
-                "g[[5]] = 0",
-                "g.take(g.long() * 2)",
-                "g.index_select(0, g.long() * 2)",
-            )
-        ),
-        *(
-            (code, RuntimeError)
-            for code in (
-                "g.gather(0, g.long() * 2)",
-                "g.scatter(0, -g.long(), 1)",
-                "g[:1].expand(3).add_(1)",
-                "g.long() ** -1",
-            )
-        ),
+        ("g + c", RuntimeError),
+        ("g[0] + c", RuntimeError),
+        ("c.add_(g)", RuntimeError),
+        ("torch.cat([g, c])", RuntimeError),
+        ("g @ c", RuntimeError),
+        ("c[g.long()]", RuntimeError),
+        ("g.gather(0, c.long())", RuntimeError),
+        ("g.where(c > 0, g)", RuntimeError),
+        ("g.equal(c)", RuntimeError),
+        ("g[c > 0] = c", RuntimeError),
+        ("g.gather(0, g.long() * 2)", RuntimeError),
+        ("g.scatter(0, -g.long(), 1)", RuntimeError),
+        ("g[:1].expand(3).add_(1)", RuntimeError),
+        ("g.long() ** -1", RuntimeError),
+        ("torch.rand(2, device='cuda', generator=torch.Generator())", RuntimeError),
+        ("g[[2]]", IndexError),
+        ("g[g.long() * -3]", IndexError),
+        ("g[[5]] = 0", IndexError),
+        ("g.take(g.long() * 2)", IndexError),
+        ("g.index_select(0, g.long() * 2)", IndexError),
         ("g.numpy()", TypeError),
         ("g.to('cuda:99')", torch.AcceleratorError),
         ("g.long() @ g.long()", NotImplementedError),
-        ("torch.rand(2, device='cuda', generator=torch.Generator())", RuntimeError),
     ],
 )
 def test_what_cupy_would_let_through_is_refused(cuda, code, error):

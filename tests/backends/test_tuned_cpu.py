@@ -8,24 +8,21 @@ import tensorlab as torch
 from tensorlab.backends.cpu import CpuBackend
 from tensorlab.core.devices import CPU
 
-EXACT = (
-    """
+
+def listed(expressions):
+    return expressions.strip().replace("\n", "; ").split("; ")
+
+
+EXACT = listed("""
 x + y; x * x[0]; x.clamp(-1, 1); x.where(x > y, y); x.where(x > y, 0); x > 0; x.clone().mul_(y)
 x.double(); x.mT.contiguous(); torch.cat([x, y], -1); torch.cat([x, y]); x.argmax(); x.max(-1); x.min(-1)
 x.cumsum(-1); x.sort(-1); x.sort(0, True); x.topk(3, -1); x.topk(3, -1, False); x.gather(-1, y.argsort())
 x.masked_select(y > 0); x.long().cumsum(-1)
-""".strip()
-    .replace("\n", "; ")
-    .split("; ")
-)
-ROUNDED = (
-    """
+""")
+ROUNDED = listed("""
 x.sum(); x.sum(0); x.sum(-1); x.sum((0, -1)); x.sum(1); x[:, ::2].sum(0); x.norm(); x.norm(dim=0)
 x.var(-1); x.var(); x.softmax(-1); x.erf(); x.exp(); x.double().sum(-1)
-""".strip()
-    .replace("\n", "; ")
-    .split("; ")
-)
+""")
 SHAPES = {
     "square": (760, 776),
     "long rows": (9, 70001),

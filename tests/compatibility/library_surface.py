@@ -60,9 +60,7 @@ def recorded():
 
 if __name__ == "__main__":
     rows = {}
-    for line in sorted(
-        facts() | (recorded() if SNAPSHOT.exists() else set())
-    ):  # A promise is never taken out.
+    for line in sorted(facts() | recorded()):  # A promise is never taken out.
         name, _, fact = line.partition(" ")
         rows.setdefault(name, [name]).extend([fact] if fact else [])
     SNAPSHOT.write_text(

@@ -13,6 +13,7 @@ PROTOCOLS = (
     "UntypedStorage.",
     "Generator.",
     "nn.Module.__",
+    "optim.Optimizer.__",
     "Tensor.__pos__",
     "Tensor.__reversed__",
 )

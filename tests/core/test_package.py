@@ -1,10 +1,12 @@
 import ast
+import inspect
 import subprocess
 import sys
 
 import pytest
 
 import tensorlab
+from tests.compatibility.library_surface import public_names
 from tools import reference, stubs
 
 
@@ -33,6 +35,11 @@ def test_the_stubs_match_the_definitions():
         ("torch.repeat", "write x.repeat"),
         ("torch.complex64", "PyTorch has torch.complex64, but tensorlab"),
         ("torch.nn.Conv2d", "PyTorch has torch.nn.Conv2d, but tensorlab"),
+        ("torch.backends.cudnn", "PyTorch has torch.backends.cudnn, but tensorlab"),
+        ("torch.nn.ReLU().modules", "PyTorch has torch.nn.Module.modules, but tensorlab"),
+        ("torch.nn.Sequential().append", "PyTorch has torch.nn.Sequential.append, but tensorlab"),
+        ("torch.nn.Linear(1, 1).wieght", "Did you mean 'weight'"),
+        ("torch.optim.SGD([torch.ones(1)]).add_param_group", "PyTorch has torch.optim.Optimizer.add_param"),
     ],
 )
 def test_a_missing_name_says_why_and_what_is_near(code, said):
@@ -54,6 +61,12 @@ def test_a_missing_name_says_why_and_what_is_near(code, said):
 def test_what_only_pytorch_has_is_refused_by_name(code):
     with pytest.raises(NotImplementedError, match="tensorlab"):
         eval(code, {"torch": tensorlab})
+
+
+def test_tab_completion_offers_only_public_names():
+    modules = [tensorlab, *filter(inspect.ismodule, public_names().values())]
+    offered = {each: [name for name in dir(each) if name[0] != "_"] for each in modules}
+    assert offered == {each: sorted(each.__all__) for each in modules}
 
 
 def test_the_reference_page_is_current():

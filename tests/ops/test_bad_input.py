@@ -39,10 +39,8 @@ def argument(chooser, annotation):
 
 def raised_by_us(error):
     """The last frame is a `raise` statement of the library's, not a line that tripped."""
-    return (
-        traceback.extract_tb(error.__traceback__)[-1].line.startswith("raise")
-        and "numpy" not in traceback.extract_tb(error.__traceback__)[-1].filename
-    )
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    return last.line.startswith("raise") and "numpy" not in last.filename
 
 
 @pytest.mark.parametrize("name", OPERATIONS)

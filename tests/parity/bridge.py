@@ -20,8 +20,6 @@ TOLERANCES = {
     "float16": (4e-3, 2e-2),
     "bfloat16": (3e-2, 1.6e-1),
 }
-
-
 NO_MEMORY = "a tensor with no memory: on the meta device, or broken by the error input before"
 
 
@@ -60,25 +58,7 @@ def name_of(dtype):
 def carried(value, storages, device=DEVICE):
     """The same value in tensorlab. Tensors keep their strides, and through `storages` what they share."""
     if isinstance(value, torch.Tensor):
-        if value.layout is not torch.strided:
-            raise LeftOut("a sparse operand")
-        if value.is_meta or (value.numel() and not value.untyped_storage().nbytes()):
-            raise LeftOut(NO_MEMORY)
-        if value.ndim > 64:
-            raise LeftOut("more than 64 dimensions, which no tensor of ours can have")
-        dtype, storage = carried(value.dtype, storages), value.untyped_storage()
-        place = device if value.device.type == DEVICE else "cpu"
-        if id(value) not in storages:
-            if (storage._cdata, dtype) not in storages:
-                cells = torch.empty(0, dtype=value.dtype, device=value.device).set_(storage)
-                storages[storage._cdata, dtype] = tensorlab.tensor(
-                    values_of(cells), dtype=dtype, device=place
-                )
-            twin = storages[storage._cdata, dtype].as_strided(
-                value.shape, value.stride(), value.storage_offset()
-            )
-            storages[id(value)] = twin.detach().requires_grad_(value.requires_grad)
-        return storages[id(value)]
+        return _carried_tensor(value, storages, device)
     if isinstance(value, torch.dtype | torch.layout):
         if not hasattr(tensorlab, name_of(value)):
             raise LeftOut("a complex or other dtype that tensorlab lacks")
@@ -95,6 +75,24 @@ def carried(value, storages, device=DEVICE):
         kind = tensorlab.Size if isinstance(value, torch.Size) else type(value)
         return kind(carried(each, storages, device) for each in value)
     return value
+
+
+def _carried_tensor(value, storages, device):
+    if value.layout is not torch.strided:
+        raise LeftOut("a sparse operand")
+    if value.is_meta or (value.numel() and not value.untyped_storage().nbytes()):
+        raise LeftOut(NO_MEMORY)
+    if value.ndim > 64:
+        raise LeftOut("more than 64 dimensions, which no tensor of ours can have")
+    dtype, storage = carried(value.dtype, storages), value.untyped_storage()
+    place = device if value.device.type == DEVICE else "cpu"
+    if id(value) not in storages:
+        if (storage._cdata, dtype) not in storages:
+            cells = torch.empty(0, dtype=value.dtype, device=value.device).set_(storage)
+            storages[storage._cdata, dtype] = tensorlab.tensor(values_of(cells), dtype=dtype, device=place)
+        twin = storages[storage._cdata, dtype].as_strided(value.shape, value.stride(), value.storage_offset())
+        storages[id(value)] = twin.detach().requires_grad_(value.requires_grad)
+    return storages[id(value)]
 
 
 def values_of(tensor):

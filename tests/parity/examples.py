@@ -83,49 +83,48 @@ def names_in(statement):
     return {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)} - set(scope_for(torch))
 
 
+def names_bound_by(statement):
+    names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+    defined = {statement.name} if hasattr(statement, "name") else set()
+    return {node.id for node in names if isinstance(node.ctx, ast.Store)} | defined
+
+
+def why_left_out(statement, theirs, ours, spoilt):
+    """`spoilt` has the names that statements which were left out would have bound, each with the reason."""
+    if isinstance(theirs, NameError | FileNotFoundError):
+        return "needs something that the example does not define"
+    if "a small part of PyTorch" in str(ours) or isinstance(ours, ImportError):
+        return "uses a name that tensorlab does not offer"
+    text = ast.unparse(statement)
+    read = [
+        name for name in sorted(names_in(statement)) if re.search(rf"(?<!^)\b{name}\b|^{name}\b(?! =)", text)
+    ]
+    return next((spoilt[name] for name in read if name in spoilt), None)
+
+
 def run_docstring(name, docstring, tally):
     scopes, spoilt, unrepeatable = [scope_for(torch), scope_for(tensorlab)], {}, set()
     for library in (torch, tensorlab):
         library.manual_seed(0)
     for statement in statements(docstring):
-        text, used = ast.unparse(statement), names_in(statement)
+        text, bound = ast.unparse(statement), names_bound_by(statement)
         reason = next((reason for reason, pattern in LACKING.items() if pattern.search(text)), None)
-        theirs, ours = (reason or attempt(lambda: comparable(outcome(statement, scope))) for scope in scopes)  # noqa: B023
-        if isinstance(theirs, NameError | FileNotFoundError):
-            reason = reason or "needs something that the example does not define"
-        if "a small part of PyTorch" in str(ours) or isinstance(ours, ImportError):
-            reason = reason or "uses a name that tensorlab does not offer"
-        reason = reason or next(
-            (
-                spoilt[each]
-                for each in used
-                if each in spoilt and re.search(rf"(?<!^)\b{each}\b|^{each}\b(?! =)", text)
-            ),
-            None,
-        )
-        bound = {
-            node.id
-            for node in ast.walk(statement)
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-        }
-        bound |= {statement.name} if hasattr(statement, "name") else set()
-        spoilt = {key: value for key, value in spoilt.items() if key not in bound} | dict.fromkeys(
-            bound if reason else (), reason
-        )
+        if not reason:
+            theirs, ours = (attempt(lambda: comparable(outcome(statement, scope))) for scope in scopes)  # noqa: B023
+            reason = why_left_out(statement, theirs, ours, spoilt)
+        spoilt = {key: value for key, value in spoilt.items() if key not in bound}
         if reason:
+            spoilt |= dict.fromkeys(bound, reason)
             tally.left_out[reason] += 1
             tensorlab.set_rng_state(tensorlab.from_numpy(torch.get_rng_state().numpy()))
             continue
-        varies = bool(UNREPEATABLE.search(text) or (used - bound) & unrepeatable) and not re.search(
-            r"[a-z]_\(", text
-        )
+        reads_unrepeatable = UNREPEATABLE.search(text) or (names_in(statement) - bound) & unrepeatable
+        varies = bool(reads_unrepeatable) and not re.search(r"[a-z]_\(", text)  # A write fills it in.
         unrepeatable = unrepeatable | bound if varies else unrepeatable - bound
-        found = (
-            None
-            if varies and not tensors_in(theirs) and not isinstance(ours, Exception)
-            else difference(theirs, ours, values=not varies)
+        nothing_to_compare = varies and not tensors_in(theirs) and not isinstance(ours, Exception)
+        tally.count(
+            f"{name}: {text}", None if nothing_to_compare else difference(theirs, ours, values=not varies)
         )
-        tally.count(f"{name}: {text}", found)
     for library in (torch, tensorlab):
         library.set_default_dtype(library.float32)
         library.set_default_device(None)

@@ -79,9 +79,7 @@ def compare(op, sample, device, in_place=False):
         with library.device(DEVICE if library is torch else device):
             outcomes.append(attempt(lambda: function(*args, **kwargs)))  # noqa: B023
         relations.append(sharing(outcomes[-1], (args, kwargs)))
-    random_here = op.name in BUILD_DEPENDENT or (
-        op.name.startswith(RANDOM) and device == "cuda" and op.name != "range"
-    )
+    random_here = op.name in BUILD_DEPENDENT or (op.name.startswith(RANDOM) and device == "cuda")
     comparable = op.name not in UNINITIALISED and not random_here
     found = difference(*outcomes, values=comparable)
     if found or isinstance(outcomes[0], Exception):

@@ -8,10 +8,10 @@ import tensorlab
 from tests.parity.bridge import DEVICE, Tally, attempt, difference, sharing
 
 VIEWS = (
-    "{a}.t()", "{a}.transpose(0, ", "-1)", "{a}.view(-1)", "{a}.reshape(-1)", "{a}.reshape(2, -1)",
-    "{a}.view(-1, 2)", "{a}[0]", "{a}[-1]", "{a}[1:]", "{a}[::2]", "{a}[..., 1]", "{a}[..., ", ":2]",
+    "{a}.t()", "{a}.transpose(0, -1)", "{a}.view(-1)", "{a}.reshape(-1)", "{a}.reshape(2, -1)",
+    "{a}.view(-1, 2)", "{a}[0]", "{a}[-1]", "{a}[1:]", "{a}[::2]", "{a}[..., 1]", "{a}[..., :2]",
     "{a}[None]", "{a}[:]", "{a}[...]", "{a}.unsqueeze(-1)", "{a}.squeeze()", "{a}.expand(2, *{a}.shape)",
-    "{a}.flatten()", "{a}.diagonal()", "{a}.narrow(0, ", "0, 1)", "{a}.unfold(0, 2, 1)", "{a}.split(1)[0]",
+    "{a}.flatten()", "{a}.diagonal()", "{a}.narrow(0, 0, 1)", "{a}.unfold(0, 2, 1)", "{a}.split(1)[0]",
     "{a}.unbind()[-1]", "{a}.chunk(2, -1)[0]", "{a}.movedim(0, -1)", "{a}.detach()", "{a}.contiguous()",
 )  # fmt: skip
 COPIES = (
@@ -19,9 +19,9 @@ COPIES = (
     "{a}[[0, 0]]", "{a}[{a} > 0]", "torch.cat([{a}, {a}])", "torch.zeros_like({a})", "{a}.relu()",
 )  # fmt: skip
 WRITES = (
-    "{a}.mul_(2)", "{a}.add_({b})", "{a}.mul_({b})", "{a} += 1", "{a} -= ", "{b}.sum()", "{a}.zero_()",
+    "{a}.mul_(2)", "{a}.add_({b})", "{a}.mul_({b})", "{a} += 1", "{a} -= {b}.sum()", "{a}.zero_()",
     "{a}.fill_(3)", "{a}.copy_({b})", "{a}.sin_()", "{a}.tanh_()", "{a}.relu_()", "{a}.clamp_(min=0)",
-    "{a}[0] = 5", "{a}[0] = {b}", "{a}[-1] = {b}.sum()", "{a}[1:] *= 3", "{a}[..., 0] += ", "{b}.mean()",
+    "{a}[0] = 5", "{a}[0] = {b}", "{a}[-1] = {b}.sum()", "{a}[1:] *= 3", "{a}[..., 0] += {b}.mean()",
     "{a}[{a} > 0] = 0", "{a}[[0]] = {b}.sum()", "{a}.masked_fill_({a} < 0, 1)", "{a}.t_()",
     "{a}.unsqueeze_(0)", "{a}.squeeze_()", "{a}.cumsum_(0)",
 )  # fmt: skip
@@ -42,10 +42,13 @@ class Pair:
 
     def run(self, line):
         self.lines.append(line)
+        code = compile(
+            line, "<program>", "exec"
+        )  # A malformed line would fail alike in both, and so "agree".
         outcomes = []
         for scope, device in zip(self.scopes, self.devices, strict=True):
             with scope["torch"].device(device):
-                outcomes.append(attempt(lambda: exec(line, scope)))  # noqa: B023
+                outcomes.append(attempt(lambda: exec(code, scope)))  # noqa: B023
         return outcomes
 
     def values(self, expression):
@@ -103,10 +106,8 @@ def index_part(chooser, sizes, picks, has_ellipsis):
     positions = [
         size + 1 if stray else chooser.randrange(-size, size or 1) for _ in range(torch.Size(picks).numel())
     ]
-    one, (start, stop) = (
-        [*positions, 0][0],
-        (chooser.choice(["", chooser.randint(-size - 1, size + 1)]) for _ in "ab"),
-    )
+    one = positions[0] if positions else 0
+    start, stop = (chooser.choice(["", chooser.randint(-size - 1, size + 1)]) for _ in range(2))
     return chooser.choice(
         [
             *[(str(one), 1), (f"{start}:{stop}:{chooser.choice(['', '', 2, 3, -1 if stray else 1])}", 1)] * 3,

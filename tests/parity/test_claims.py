@@ -24,6 +24,8 @@ def outcome(library, claim):
         try:
             exec("; ".join(steps), names)
             result = repr(eval(last, names))
+        except (SyntaxError, NameError):
+            raise  # A malformed claim would fail alike on both libraries, and so "agree".
         except Exception as error:
             result = type(error).__name__
     library.set_default_dtype(library.float32)
