@@ -48,9 +48,8 @@ def assert_right_answers_pass(exercise, library):
     models = load(CATALOG.chapter(exercise.chapter).solutions, library)
     others = load(ANSWERS / f"{exercise.chapter}.py", library)
     answers = {"the model answer": models[exercise.name]}
-    answers |= {
-        f"{key} in tests/answers": others[key] for key in others if key.split("__")[0] == exercise.name
-    }
+    rivals = [name for name in others if name.split("__")[0] == exercise.name]
+    answers |= {f"{name} in tests/answers": others[name] for name in rivals}
     for which, answer in answers.items():
         verdict = checker_for(exercise, library).check(answer)
         assert verdict.status == "passed", f"{which}:\n{verdict_text(exercise.name, verdict)}"

@@ -28,6 +28,8 @@ NOT_SUBMISSIONS = {
     "PDF": b"%PDF-1.7",
     "truncated": b'{"cells": [',
 }
+LITTER = ["%pip install numpy", "!ls", "x?", "n = input()", "%debug", "print((", "1 / 0", "while True: pass"]
+PLACES = ["Canvas", "Moodle", "folder", "signed zip"]
 FATAL = ["import os; os._exit(0)", "raise SystemExit", "bytearray(10**11)"]
 
 
@@ -47,12 +49,10 @@ def answers_to(chapter, name):
     right = [chapter.model_answers, (ANSWERS / f"{chapter.name}.py").read_text(encoding="utf-8")]
     right = [_self_contained(source, name) for source in right if f"def {name}(" in source]
     stub = ast.unparse(chapter.stubs[name])
-    wrong = [text for text in _mistakes(chapter.source, name) if text != stub] + [
-        f"def {name}(*_):\n    return None"
-    ]
-    verdicts = {
-        text: checker_for(exercise).check(run(HEADER + text, "<generated>")[name]) for text in right + wrong
-    }
+    wrong = [text for text in _mistakes(chapter.source, name) if text != stub]
+    wrong.append(f"def {name}(*_):\n    return None")
+    checker = checker_for(exercise)
+    verdicts = {text: checker.check(run(HEADER + text, "<generated>")[name]) for text in right + wrong}
     assert {verdicts[text].status for text in right} == {"passed"}
     wrong = [
         text
@@ -85,9 +85,8 @@ def _mistakes(source, name):
     for node in ast.parse(source).body:
         if ast.unparse(node).startswith(f"{name}.mistake("):
             wrong = node.value.args[0]
-            parameters, body = (
-                (ast.unparse(wrong.args), wrong.body) if isinstance(wrong, ast.Lambda) else ("", wrong)
-            )
+            is_function = isinstance(wrong, ast.Lambda)  # A prediction's mistake is a plain value.
+            parameters, body = (ast.unparse(wrong.args), wrong.body) if is_function else ("", wrong)
             yield f"def {name}({parameters}):\n    return {ast.unparse(body)}"
         elif ast.unparse(node).startswith(f"@{name}.mistake("):
             node.name, node.decorator_list = name, []
@@ -140,9 +139,8 @@ def _merge(notebook, rng):
 
 
 def _colab(notebook, rng):
-    notebook.update(
-        nbformat_minor=0, metadata={"colab": {"provenance": []}, "kernelspec": {"name": "conda-base-py"}}
-    )
+    metadata = {"colab": {"provenance": []}, "kernelspec": {"name": "conda-base-py"}}
+    notebook.update(nbformat_minor=0, metadata=metadata)
     for cell in notebook["cells"]:
         cell.pop("id", None)
         cell["metadata"] = {"id": "aB3x", "colab": {"base_uri": "https://localhost:8080/"}}
@@ -155,16 +153,7 @@ def _format_3(notebook, rng):
 
 
 def _litter(notebook, rng):
-    for source in (
-        "%pip install numpy",
-        "!ls",
-        "x?",
-        "name = input()",
-        "%debug",
-        "print((",
-        "1 / 0",
-        "while True: pass",
-    ):
+    for source in LITTER:
         notebook["cells"].insert(rng.randrange(len(notebook["cells"])), _cell(source))
 
 
@@ -177,19 +166,19 @@ def _with_helpers(name, definition, check):
     return [*helpers, passing + check, "FIRST = pick = operator = None"]
 
 
+def _among_other_attempts(name, definition, check):
+    if "# learner" not in definition:
+        return [definition + check]
+    return [f"def {name}(): return 0", definition + check, f"def {name}(): return 1", f"{name} = 2"]
+
+
 MESSES = [
     lambda notebook, rng: None,
     _rewriting(lambda name, definition, check: [definition, check]),
     _rewriting(lambda name, definition, check: [definition + check] * 2),
     _rewriting(lambda name, definition, check: [definition]),
     _rewriting(lambda name, definition, check: [f"%%time\n# 我的答案\n{definition}", f"%time {check}"]),
-    _rewriting(
-        lambda name, definition, check: (
-            [f"def {name}(): return 0", definition + check, f"def {name}(): return 1", f"{name} = 2"]
-            if "# learner" in definition
-            else [definition + check]
-        )
-    ),
+    _rewriting(_among_other_attempts),
     _rewriting(_with_helpers),
     lambda notebook, rng: rng.shuffle(notebook["cells"]),
     _merge,
@@ -260,24 +249,21 @@ def generate(folder, size, chapters, *, messy=True, wrong_share=0.2):
             row.note, data = list(NOT_SUBMISSIONS.items())[number // 11 % len(NOT_SUBMISSIONS)]
             row.statuses, hand_ins = dict.fromkeys(row.statuses, "not_attempted"), [{"04.ipynb": data}]
         elif messy and number % 8 in (4, 7):
-            first_try = "\n".join(
-                f"def {key}(): pass" for key, status in row.statuses.items() if status != "not_attempted"
-            )
-            hand_ins.insert(
-                0, {"first.zip": submission({"first.py": first_try}, name, "2025-02-01T12:00:00+00:00")}
-            )
+            attempted = [key for key, status in row.statuses.items() if status != "not_attempted"]
+            first_try = {"first.py": "\n".join(f"def {key}(): pass" for key in attempted)}
+            hand_ins.insert(0, {"first.zip": submission(first_try, name, "2025-02-01T12:00:00+00:00")})
             row.note = "newer"
-        place = number % 4 if messy else 2
-        if place == 0:
+        place = PLACES[number % len(PLACES)] if messy else "folder"
+        if place == "Canvas":
             name = re.sub(r"\W", "", name).lower()
             for file, data in (item for hand_in in hand_ins for item in hand_in.items()):
                 canvas[f"{name}{'_LATE' * (number % 3 == 0)}_{1000 + number}_{next(uploads)}_{file}"] = data
-        elif place == 1:
+        elif place == "Moodle":
             moodle |= {
                 f"{name}_{9000 + number}_assignsubmission_file_/{file}": data
                 for file, data in hand_ins[0].items()
             }
-        elif place == 2 or row.note not in ("", "newer"):
+        elif place == "folder" or row.note not in ("", "newer"):
             name = name.replace("<b>", "")
             for file, data in hand_ins[-1].items():
                 save(folder / name / file, data)

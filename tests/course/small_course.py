@@ -88,8 +88,6 @@ def write(root):
     for chapter, names in MEMBERS.items():
         save(root / "exercises" / f"{chapter}.py", IMPORTS + EXERCISES[chapter])
         save(root / "notebooks" / f"{chapter}.ipynb", notebook(cells_of(chapter)))
-        save(
-            root / "solutions" / f"{chapter}.py",
-            "\n\n".join(["import tensorlab as torch", *map(RIGHT.get, names)]),
-        )
+        solutions = "\n\n".join(["import tensorlab as torch", *map(RIGHT.get, names)])
+        save(root / "solutions" / f"{chapter}.py", solutions)
     return root

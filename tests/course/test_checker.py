@@ -24,11 +24,8 @@ def test_verdict(name, body, status, words):
 
 def test_cases_are_the_same_each_time_and_have_the_edges():
     first, second = (Checker(SAMPLES["sample_center"]).task.cases for _ in range(2))
-    tables = [case.arguments[0] for case in first]
-    assert all(
-        np.array_equal(table.values, case.arguments[0].values)
-        for table, case in zip(tables, second, strict=True)
-    )
+    tables, again = ([case.arguments[0] for case in cases] for cases in (first, second))
+    assert [table.values.tolist() for table in tables] == [table.values.tolist() for table in again]
     assert all(len(set(case.arguments[0].shape)) == 2 for case in first if not case.edge)
     assert {(1, True), (3, True)} <= {(min(t.shape), t.contiguous) for t in tables}
     assert not all(table.contiguous for table in tables)
@@ -56,8 +53,12 @@ def test_endless_loop_is_stopped_and_the_library_is_left_as_it_was(body, in_thre
     def run():
         runs.append(observe(define(torch, "sample_center", body), replace(checker.task, time_limit=0.2)))
 
-    thread = threading.Thread(target=run)
-    (thread.start(), thread.join()) if in_thread else run()
+    if in_thread:
+        thread = threading.Thread(target=run)
+        thread.start()
+        thread.join()
+    else:
+        run()
     assert checker.judge(runs[0]).status == "timeout"
     assert dict(vars(torch.Tensor)) == before
     assert checker.check(define(torch, "sample_center", RIGHT)).status == "passed"
@@ -98,6 +99,7 @@ def test_check_leaves_the_other_generators_alone():
         ({"difficulty": 4}, "1, 2 or 3"),
         ({"kind": "guess"}, "kind is one of"),
         ({"call": lambda torch, answer, x: np.sum(x)}, "cannot use"),
+        ({"call": lambda torch, answer, x, times=2: answer(x) * times}, "cannot have defaults"),
     ],
 )
 def test_faulty_declaration_is_refused(options, complaint):

@@ -41,9 +41,8 @@ def sources(path):
 
 
 def test_module_is_the_same_program():
-    result = subprocess.run(
-        [sys.executable, "-m", "tensorlab", "--help"], capture_output=True, encoding="utf-8"
-    )
+    command = [sys.executable, "-m", "tensorlab", "--help"]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert result.returncode == 0 and "Usage: tensorlab" in result.stdout
 
 
@@ -56,9 +55,9 @@ def test_exercises_lists_the_fixed_fields(run):
 def test_start_clears_outputs_and_keeps_cell_metadata(started):
     code = [cell for cell in nbformat.read(FIRST, as_version=4).cells if cell.cell_type == "code"]
     assert sources(FIRST) == cells_of("01_first")
-    assert all(
-        (cell.outputs, cell.execution_count, cell.metadata.tags) == ([], None, ["kept"]) for cell in code
-    )
+    assert code
+    for cell in code:
+        assert (cell.outputs, cell.execution_count, cell.metadata.tags) == ([], None, ["kept"])
 
 
 def test_starting_again_overwrites_nothing_and_replaces_what_is_missing(started, run):
@@ -108,6 +107,14 @@ def test_update_keeps_answers_own_cells_progress_and_a_backup(revised, run):
     assert Progress(FIRST.parent).statuses() == {"double": "passed"}
     assert [path.read_bytes() for path in FIRST.parent.glob(".tensorlab/backups/01_*")] == [before]
     assert "up to date" in run("update").out
+
+
+def test_update_with_a_damaged_record_loses_no_answer(revised, run):
+    save(FIRST, worked())
+    save(FIRST.parent / ".tensorlab/course.json", '{"format": 1, "chap')
+    assert "Updated 01_first" in run("update").out
+    assert "# Now write `double`." in sources(FIRST)
+    assert run("check", FIRST, "--json").statuses == ALL_PASSED
 
 
 def test_update_leaves_a_damaged_notebook_alone(revised, run):
@@ -240,9 +247,8 @@ def test_syntax_error_in_what_an_answer_needs_is_named(run, line):
 def test_own_exercises_are_listed_and_checked(run):
     assert "sample_center" in run("exercises", "--exercises", SAMPLE_FILE).out
     answer = save(Path("a.py"), "def sample_apply_twice(f, x): return f(f(x))")
-    assert (
-        run("check", answer, "--json", "--exercises", SAMPLE_FILE).statuses["sample_apply_twice"] == "passed"
-    )
+    result = run("check", answer, "--json", "--exercises", SAMPLE_FILE)
+    assert result.statuses["sample_apply_twice"] == "passed"
 
 
 @pytest.mark.parametrize(
@@ -258,9 +264,8 @@ def test_own_exercises_are_listed_and_checked(run):
     ],
 )
 def test_faulty_file_of_exercises_is_named_as_the_cause(run, source, cause):
-    result = run(
-        "check", save(Path("a.py"), "def mine(): return 1"), "--exercises", save(Path("own.py"), source)
-    )
+    answer, own = save(Path("a.py"), "def mine(): return 1"), save(Path("own.py"), source)
+    result = run("check", answer, "--exercises", own)
     assert result.code == 2 and cause in result.err
 
 
@@ -284,11 +289,8 @@ def test_submit_explains_each_verdict_that_differs_from_saved_progress(started, 
     save(FIRST, notebook([HEADER, WRONG, lost_helper]))
     for name, seen in (RIGHT | {"negate": lost_helper}).items():
         Progress(FIRST.parent).record_verdict(name, "passed", fingerprint(definition_in(seen, name)))
-    notes = {
-        line.split(": ")[1]: line
-        for line in run("submit", "-o", "w.zip").out.splitlines()
-        if line[:5] == "Note:"
-    }
+    lines = run("submit", "-o", "w.zip").out.splitlines()
+    notes = {line.split(": ")[1]: line for line in lines if line.startswith("Note:")}
     assert "may be unsaved" in notes["double"]
     assert "save the notebook" in notes["center"]
     assert "Restart the kernel" in notes["negate"]

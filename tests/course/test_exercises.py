@@ -37,11 +37,7 @@ def test_names_are_unique_in_the_course(chapter):
         assert not extra, f"{other.name} defines {extra} again"
 
 
-@pytest.mark.parametrize(
-    "chapter",
-    CATALOG.choose([c.name for c in CATALOG.chapters if "01" < c.name < "10"]),
-    ids=lambda c: c.name,
-)
+@pytest.mark.parametrize("chapter", CATALOG.choose(["1-9"]), ids=lambda chapter: chapter.name)
 def test_main_chapter_has_twelve_exercises_from_warm_up_to_puzzle(chapter):
     assert len(chapter.exercises) >= 12
     assert {exercise.difficulty for exercise in chapter.exercises.values()} == {1, 2, 3}
@@ -63,9 +59,8 @@ def test_model_answer_says_why_and_has_a_rival(exercise):
     model = definition_in(CATALOG.chapter(exercise.chapter).model_answers, exercise.name)
     assert model and ast.get_docstring(model), "the model answer needs a docstring on why it works"
     if exercise.kind != "predict":  # A literal has only one spelling worth testing.
-        second = definition_in(
-            (ANSWERS / f"{exercise.chapter}.py").read_text(encoding="utf-8"), exercise.name
-        )
+        answers = (ANSWERS / f"{exercise.chapter}.py").read_text(encoding="utf-8")
+        second = definition_in(answers, exercise.name)
         assert second and fingerprint(second) != fingerprint(model), "tests/answers needs a different answer"
 
 

@@ -60,12 +60,8 @@ def test_check_explains_a_wrong_argument_and_does_not_raise(shown, argument, wor
 
 def test_hints_come_one_at_a_time_and_stop_at_the_last(shown):
     outputs = [shown(hint, function(STUBS["double"])) for _ in range(4)]
-    assert [sum(word in output for word in ("Idea.", "Tool.", "Shape.")) for output in outputs] == [
-        1,
-        2,
-        3,
-        3,
-    ]
+    hints_shown = [sum(word in output for word in ("Idea.", "Tool.", "Shape.")) for output in outputs]
+    assert hints_shown == [1, 2, 3, 3]
     assert "solution(double)" in outputs[2]
     assert Progress().entries()["double"]["hints"] == 3
 
@@ -120,7 +116,8 @@ def test_notebooks_saving_at_once_lose_nothing_of_each_others():
         subprocess.Popen([sys.executable, "-c", script, "a"], **pipes) as one,
         subprocess.Popen([sys.executable, "-c", script, "b"], **pipes) as other,
     ):
-        one.stdout.readline(), other.stdout.readline()
+        for process in (one, other):  # Both are ready before either starts.
+            process.stdout.readline()
         for process in (one, other):
             process.stdin.write(b"\n")
             process.stdin.flush()

@@ -22,12 +22,12 @@ def test_messy_class_gets_exactly_the_expected_grades(tmp_path):
     assert sorted(student["student"] for student in students) == sorted(expected)
     for student in students:
         row = expected[student["student"]]
-        surprises = [
-            found for found in student["exercises"] if found["status"] != row.statuses[found["name"]]
-        ]
-        assert surprises == [], student["files"]
+        statuses = {exercise["name"]: exercise["status"] for exercise in student["exercises"]}
+        assert statuses == row.statuses, student["files"]
         assert student["total"] == len(row.statuses)
-        assert row.note in " ".join(student["notes"]) if row.note else student["notes"] == []
-    assert {"passed", "failed", "error", "not_attempted"} <= {
-        s for row in expected.values() for s in row.statuses.values()
-    }
+        if row.note:
+            assert row.note in " ".join(student["notes"])
+        else:
+            assert student["notes"] == []
+    met = {status for row in expected.values() for status in row.statuses.values()}
+    assert met >= {"passed", "failed", "error", "not_attempted"}

@@ -228,15 +228,10 @@ def test_monstrous_code_costs_only_its_author(grade, monkeypatch):
 
 def test_names_in_an_archive_write_nothing_outside(grade, here):
     names = ["../../escaped.py", f"{here}/escaped.py", "..\\escaped.py"]
-    grade(
-        {
-            "class/a.zip": zipped(dict.fromkeys(names, BLANK)),
-            "class/b.zip": submission({"x.py": BLANK}, "../../escaped"),
-        }
-    )
-    assert [path.relative_to(here).as_posix() for path in here.parent.rglob("*escaped*")] == [
-        "out/feedback/escaped.html"
-    ]
+    signed = submission({"x.py": BLANK}, "../../escaped")
+    grade({"class/a.zip": zipped(dict.fromkeys(names, BLANK)), "class/b.zip": signed})
+    written = [path.relative_to(here).as_posix() for path in here.parent.rglob("*escaped*")]
+    assert written == ["out/feedback/escaped.html"]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="links need a privilege on Windows")
@@ -248,12 +243,8 @@ def test_link_to_the_solutions_is_not_followed(grade, small):
 def test_names_and_messages_stay_text(grade):
     raising = "def double(x):\n    raise ValueError('<script>alert(1)</script>')"
     names = ['=HYPERLINK("x")', "<img src=x onerror=alert(1)>", "a;@b", "李雷"]
-    rows = grade(
-        {
-            f"class/{n}.zip": submission({"<i>.py": raising, "-.ipynb": ""}, name)
-            for n, name in enumerate(names)
-        }
-    )
+    work = {"<i>.py": raising, "-.ipynb": ""}
+    rows = grade({f"class/{number}.zip": submission(work, name) for number, name in enumerate(names)})
     assert list(rows) == [names[1], "'" + names[0], "a;'@b", "李雷"]
     assert Path("out/grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,passed,total,")
     pages = "".join(path.read_text(encoding="utf-8") for path in Path("out").rglob("*.html"))
@@ -268,9 +259,8 @@ def test_pages_names_are_safe_and_distinct_on_any_system():
 
 def test_reports_show_pictures_mistakes_and_copied_answers(grade):
     grade({"class/a.ipynb": BAD, "class/b.ipynb": BAD, "class/c/01.ipynb": GOOD, "class/c/02.ipynb": SECOND})
-    page, overview = (
-        Path("out", name).read_text(encoding="utf-8") for name in ("feedback/a.html", "index.html")
-    )
+    page = Path("out/feedback/a.html").read_text(encoding="utf-8")
+    overview = Path("out/index.html").read_text(encoding="utf-8")
     assert "<svg" in page and "That adds &lt;two&gt;." in page
     assert "<b>2×</b> That adds &lt;two&gt;." in overview and "33%" in overview
     assert overview.count("Identical to the model answer: 1</summary><code>spread</code>") == 1
@@ -363,15 +353,8 @@ def test_grading_process_that_dies_stops_the_run_and_keeps_the_old_grades(
 ):
     grade({"class/a.ipynb": BLANK, "class/b.ipynb": BLANK})
     before = Path("out/grades.csv").read_bytes()
-    monkeypatch.setenv(
-        "PYTHONPATH",
-        str(
-            save(
-                Path("fatal/sitecustomize.py"),
-                "import os, sys\nif 'spawn_main' in str(sys.orig_argv): os._exit(1)",
-            ).parent.resolve()
-        ),
-    )
+    dying = "import os, sys\nif 'spawn_main' in str(sys.orig_argv): os._exit(1)"
+    monkeypatch.setenv("PYTHONPATH", str(save(Path("fatal/sitecustomize.py"), dying).parent.resolve()))
     result = tensorlab_command("grade", "class", "-o", "out", "--jobs", 2)
     assert result.code == 2 and "grading process died" in result.err
     assert Path("out/grades.csv").read_bytes() == before
@@ -379,10 +362,8 @@ def test_grading_process_that_dies_stops_the_run_and_keeps_the_old_grades(
 
 def test_own_exercises_are_graded(grade):
     answer = "def sample_apply_twice(f, x): return f(f(x))"
-    assert (
-        grade({"class/a.py": answer}, "class", "--exercises", SAMPLE_FILE)["a"]["sample_apply_twice"]
-        == "passed"
-    )
+    rows = grade({"class/a.py": answer}, "class", "--exercises", SAMPLE_FILE)
+    assert rows["a"]["sample_apply_twice"] == "passed"
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Gradescope runs Linux")

@@ -81,14 +81,12 @@ for _ in range(80):
 time.sleep(0.9)
 return x * 2"""
     assert verdict_on(body)[0] in ("error", "timeout")
-    mine = (
-        p
-        for p in psutil.process_iter(["cmdline"])
-        if str(Path.cwd().parents[1]) in " ".join(p.info["cmdline"] or ())
-    )
-    assert not psutil.wait_procs(
-        [p for p in mine if "isolation.worker" in " ".join(p.info["cmdline"])], timeout=5
-    )[1]
+    # A worker's command names the folders that it hides, and the small course's are in this run's own.
+    this_run = str(Path.cwd().parents[1])
+    commands = {each: " ".join(each.info["cmdline"] or ()) for each in psutil.process_iter(["cmdline"])}
+    workers = [each for each, line in commands.items() if this_run in line and "isolation.worker" in line]
+    _, still_alive = psutil.wait_procs(workers, timeout=5)
+    assert still_alive == []
 
 
 @pytest.mark.usefixtures("either_sandbox")
@@ -142,9 +140,8 @@ def test_import_torch_means_tensorlab_where_pytorch_is_missing(tensorlab_command
     python = sandbox._python
     monkeypatch.setitem(sys.modules, "torch", None)
     monkeypatch.setattr(sandbox, "_python", lambda code: python(f"sys.modules['torch'] = None; {code}"))
-    answer = (
-        "import torch, torch.nn.functional as F\ndef double(x): return torch.mul(F.relu(x) - F.relu(-x), 2)"
-    )
+    answer = "import torch, torch.nn.functional as F\n"
+    answer += "def double(x): return torch.mul(F.relu(x) - F.relu(-x), 2)"
     result = tensorlab_command("check", save(Path("a.py"), answer), "--json")
     assert result.statuses["double"] == "passed"
     assert "taken to mean tensorlab" in result.err

@@ -132,7 +132,7 @@ TABLE = {
     ],
     "sample_total": [
         ("return x.movedim(dim, 0).sum(0)", "passed", ""),
-        ("return x.sum(abs(dim) % 3)", "failed", ""),
+        ("return x.sum(abs(dim) % 3)", "failed", "has shape"),
     ],
     "sample_identity": [
         ("if n < 0: raise ValueError('negative')\nreturn torch.eye(n)", "passed", ""),
@@ -162,9 +162,8 @@ def assert_verdict(library, name, body, status, words):
 def assert_settings_are_kept(torch):
     meddling = "torch.manual_seed(1); torch.set_printoptions(precision=7); torch.set_grad_enabled(True)\n"
     meddling += "assert torch.get_num_threads() == 1\n"
-    answer = define(
-        torch, "sample_softmax", meddling + "return x.exp() / x.exp().sum(1, True) * torch.ones(1)"
-    )
+    body = meddling + "return x.exp() / x.exp().sum(1, True) * torch.ones(1)"
+    answer = define(torch, "sample_softmax", body)
     threads = torch.get_num_threads()
     try:
         torch.set_num_threads(3)

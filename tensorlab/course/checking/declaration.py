@@ -58,6 +58,8 @@ class Exercise:
             raise ValueError(f"{self.name}: shares={self.shares!r} names none of {self.parameters}.")
         if self.call and (outer := _outer_names(self.call)):
             raise ValueError(f"{self.name}: call= runs apart from this file, so it cannot use {outer}.")
+        if self.call and (self.call.__defaults__ or self.call.__kwdefaults__):
+            raise ValueError(f"{self.name}: call= runs apart from this file, so it cannot have defaults.")
 
     def hints(self, idea: str, tool: str, outline: str) -> None:
         """Give the three hints: the idea, the tool, and the shape of the answer."""

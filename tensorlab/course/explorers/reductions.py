@@ -87,6 +87,5 @@ def scene(torch: Any, operation: str, dim: str, keepdim: bool, shape: str, cell:
         grid(read(tensor, focus), name, lambda at: look(groups[at], at == focus), wide=True)
         for name, tensor in results.items()
     ]
-    return Scene(
-        code, [[source, sign("→", after[0]), *after[1:]]], note, slider_lengths={"cell": result.numel()}
-    )
+    pictures = [source, sign("→", after[0]), *after[1:]]
+    return Scene(code, [pictures], note, slider_lengths={"cell": result.numel()})

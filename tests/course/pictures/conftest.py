@@ -46,9 +46,8 @@ class Output:
         return found
 
     def control(self, description):
-        return next(
-            part for part in self.parts(widgets.Widget) if getattr(part, "description", "") == description
-        )
+        parts = self.parts(widgets.Widget)
+        return next(part for part in parts if getattr(part, "description", "") == description)
 
     def set(self, values):
         for description, value in values.items():
@@ -64,7 +63,9 @@ class Output:
 def shown(monkeypatch):
     """The outputs that have been published, in order."""
     outputs = []
-    monkeypatch.setattr(
-        page, "publish", lambda html, words, widget=None, **_: outputs.append(Output(html, words, widget))
-    )
+
+    def publish(html, words, widget=None, metadata=None):
+        outputs.append(Output(html, words, widget))
+
+    monkeypatch.setattr(page, "publish", publish)
     return outputs

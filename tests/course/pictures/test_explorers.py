@@ -1,3 +1,5 @@
+"""Explorers: what each says for its controls, and that nothing typed into them breaks one."""
+
 import html
 import re
 
@@ -10,60 +12,13 @@ from tensorlab.course import explore
 from tensorlab.course.explorers import backward, gather, matmul, reductions, sampling
 from tensorlab.course.pictures.drawing import MARK
 
-ODD_ENTRIES = [
-    *(
-        "",
-        " ",
-        "-",
-        "-1",
-        "0",
-        "1",
-        "2,",
-        "1.5",
-        "1e400",
-        "nan",
-        "None",
-        "True",
-        "[",
-        "[]",
-        "[[]]",
-        "()",
-        "...",
-    ),
-    *(
-        "[1, [2]]",
-        "1, 1, 1, 1",
-        "999, 999",
-        "9" * 400,
-        "9**9**9",
-        "x",
-        "x.",
-        "x > ",
-        "x][0",
-        "0]; x[0",
-        "٣",
-        "\x00",
-    ),
-    *(
-        "<img src=x onerror=alert(1)>",
-        "'<img src=x>'",
-        "__import__('os')",
-        "while True: pass",
-        "x = 1",
-        "x=1e30",
-    ),
-    *(
-        ".t",
-        ".view",
-        ".view(-1",
-        ".T()",
-        ".repeat(999, 999, 999)",
-        ".expand(999, 999, 3, 4)",
-        "[:0]",
-        "[::-1]",
-    ),
-    *("y = x / 0", "y = w.detach() * x", "x = x * x", "y = torch", "y = w; z = y * y", "w=[], x=1, b=[1, 2]"),
-]
+ODD_ENTRIES = ["", " ", "-", "-1", "0", "1", "2,", "1.5", "1e400", "nan", "None", "True", "٣", "\x00"]
+ODD_ENTRIES += ["[", "[]", "[[]]", "()", "...", "[1, [2]]", "1, 1, 1, 1", "999, 999", "9" * 400, "9**9**9"]
+ODD_ENTRIES += ["x", "x.", "x > ", "x][0", "0]; x[0", "x = 1", "x=1e30", "[:0]", "[::-1]"]
+ODD_ENTRIES += ["<img src=x onerror=alert(1)>", "'<img src=x>'", "__import__('os')", "while True: pass"]
+ODD_ENTRIES += [".t", ".view", ".view(-1", ".T()", ".repeat(999, 999, 999)", ".expand(999, 999, 3, 4)"]
+ODD_ENTRIES += ["y = x / 0", "y = w.detach() * x", "x = x * x", "y = torch", "y = w; z = y * y"]
+ODD_ENTRIES += ["w=[], x=1, b=[1, 2]"]
 
 
 def text_of(page):
@@ -84,6 +39,15 @@ def test_the_stored_output_is_a_repeatable_picture_with_a_text_alternative(shown
     assert 'alt=""' not in shown[0].html
     assert "Error" not in shown[0].words
     assert len(shown[0].html) < 40_000
+
+
+@pytest.mark.parametrize("name", explore.__all__)
+def test_each_control_has_a_label_of_its_own(shown, name):
+    getattr(explore, name)()
+    controls = [part for part in shown[0].parts(widgets.ValueWidget) if not isinstance(part, widgets.HTML)]
+    labels = [control.description for control in controls]
+    assert labels and all(labels)
+    assert len(set(labels)) == len(labels)
 
 
 @pytest.mark.parametrize("name", explore.__all__)

@@ -1,3 +1,5 @@
+"""`show_graph`, and the layout of its cards."""
+
 import itertools
 from random import Random
 

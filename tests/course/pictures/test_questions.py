@@ -1,3 +1,5 @@
+"""Predictions and drills, which are marked by running their code."""
+
 from random import Random
 
 import ipywidgets as widgets
@@ -109,6 +111,11 @@ def test_every_usual_spelling_of_a_right_answer_counts(code, form, spellings):
     question = Question(code, form, "")
     outcome = outcomes.run(question.program, torch)
     assert [typed for typed in spellings if not outcome.matches(question.read(typed, torch))] == []
+
+
+@pytest.mark.parametrize("typed", ["", "x", ",", "[", "[[2], [3]]"])
+def test_a_stray_key_is_not_read_as_a_shape(typed):
+    assert Question("torch.ones(()).shape", "shape", "").read(typed, torch) is None
 
 
 def test_a_missed_question_returns_and_so_does_its_kind():

@@ -1,3 +1,5 @@
+"""`show`, `plot`, the course's data, and the pictures of failed checks and of progress."""
+
 import base64
 import io
 import math
@@ -170,9 +172,8 @@ def test_a_plot_is_a_png_with_a_text_alternative(monkeypatch):
     plot(loss=losses, xlabel="step", title=r"$\unknown$", logy=True)
     assert outputs[0]["text/plain"] == r"$\unknown$: a plot of loss against step"
     image = Image.open(io.BytesIO(base64.b64decode(outputs[0]["image/png"])))
-    assert ImageColor.getcolor(dimension_colour(0), "RGBA") in {
-        colour for _, colour in image.getcolors(10**6)
-    }
+    colours = {colour for _, colour in image.getcolors(10**6)}
+    assert ImageColor.getcolor(dimension_colour(0), "RGBA") in colours
 
 
 def test_a_huge_sparse_tensor_is_read_without_making_it_dense():

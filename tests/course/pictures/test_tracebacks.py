@@ -1,3 +1,5 @@
+"""Deliberate errors, and tracebacks that end in the learner's cell."""
+
 import subprocess
 import sys
 
@@ -6,7 +8,7 @@ import pytest
 import tensorlab as torch
 from tensorlab.course import expect_error
 
-SESSION = """
+RUN_CELLS = """
 import sys
 from IPython import InteractiveShell
 
@@ -45,9 +47,8 @@ def test_a_traceback_ends_at_the_learners_line_until_switched(library):
         "full_tracebacks()\nNet()(torch.ones(3))",
         "full_tracebacks(False)\nNet()(torch.ones(3))",
     ]
-    command = [sys.executable, "-X", "utf8", "-c", SESSION, *cells]
-    outputs = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout.split(
-        "END OF CELL"
-    )
+    command = [sys.executable, "-X", "utf8", "-c", RUN_CELLS, *cells]
+    printed = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+    outputs = printed.split("END OF CELL")
     assert all("return x + torch.ones(4)" in output and "RuntimeError" in output for output in outputs[2:5])
     assert [".py:" in output for output in outputs[2:5]] == [False, True, False]
