@@ -4,6 +4,7 @@ Run it as root, from an environment that the learners can read: see docs/teacher
 """
 
 import os
+import stat
 import sys
 from pathlib import Path
 
@@ -12,6 +13,15 @@ from tensorlab.course.commands.launching import CONFIGURATION, WELCOME
 
 c = get_config()  # noqa: F821
 programs = Path(sys.executable).parent
+
+# Otherwise the hub would start, and each learner's server would hang without saying why.
+for needed in (Path(sys.executable), Path(sys.executable).resolve()):
+    for folder in needed.parents:
+        if not folder.stat().st_mode & stat.S_IXOTH:
+            sys.exit(
+                f"Learners could not run {needed}, because {folder} is closed to them. "
+                "Make the environment again in an open folder, with a Python such as /usr/bin/python3."
+            )
 
 # Learners have a terminal, so hiding the model answers in the notebook would not be enough.
 (CONTENT / "solutions").chmod(0o700)

@@ -4,6 +4,7 @@ The hub runs in a mount namespace with password files of its own, so that no acc
 """
 
 import os
+import runpy
 import secrets
 import shutil
 import socket
@@ -15,6 +16,7 @@ from pathlib import Path
 import psutil
 import pytest
 from playwright.sync_api import expect
+from traitlets.config import Config
 
 from tests.browser.conftest import PATIENCE_MS
 from tests.course.exercise_checks import CATALOG
@@ -144,3 +146,11 @@ def test_each_account_gets_its_own_course_and_no_solutions(chromium, hub, tmp_pa
     expect(other.get_by_text("403")).to_be_visible()
     for page in pages.values():
         page.context.close()
+
+
+def test_a_python_that_learners_cannot_run_is_named_before_the_hub_starts(tmp_path, monkeypatch):
+    closed = tmp_path / "private"
+    closed.mkdir(mode=0o700)
+    monkeypatch.setattr(sys, "executable", str(closed / "python"))
+    with pytest.raises(SystemExit, match="private is closed to them"):
+        runpy.run_path(str(ROOT / "hub" / "jupyterhub_config.py"), {"get_config": Config})
