@@ -68,9 +68,7 @@ def expand(self: Tensor, size: Sequence[int]) -> Tensor:
     shape, strides = list(size), [0] * added + list(self._strides)
     for dim in reversed(range(len(size))):
         have = self._shape[dim - added] if dim >= added else 1
-        if (
-            dim < added and self._shape
-        ):  # A new dimension starts with the stride that `unsqueeze` would give it.
+        if dim < added and self._shape:  # A new dimension starts with the stride that `unsqueeze` gives.
             strides[dim] = shape[dim + 1] * strides[dim + 1]
         if size[dim] == -1 and dim >= added:
             shape[dim] = have
