@@ -22,6 +22,11 @@ def test_verdict(name, body, status, words):
     verdict_table.assert_verdict(torch, name, body, status, words)
 
 
+@verdict_table.each_way_to_hold_an_operation
+def test_rules_see_an_operation_that_was_put_aside_earlier(source):
+    verdict_table.assert_a_held_operation_is_seen_and_put_back(torch, source)
+
+
 def test_cases_are_the_same_each_time_and_have_the_edges():
     first, second = (Checker(SAMPLES["sample_center"]).task.cases for _ in range(2))
     tables, again = ([case.arguments[0] for case in cases] for cases in (first, second))

@@ -304,3 +304,8 @@ def test_doctor_gives_the_command_that_fits_the_driver(run, monkeypatch):
     assert f'"{sys.executable}" -m pip install --upgrade "cupy-cuda12x[ctk]"' in result.out
     monkeypatch.setattr(doctor, "_drivers_cuda_version", lambda: None)
     assert "runs on the CPU" in run("doctor").out
+
+
+def test_chapters_with_no_attempt_share_one_line(started, run):
+    lines = run("check", "my-course").out.splitlines()
+    assert lines == ["Nothing is attempted in 01_first and 02_second.", "", "0 of 4 passed."]

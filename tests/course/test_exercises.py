@@ -9,7 +9,7 @@ import pytest
 import tensorlab
 from tensorlab.course import check
 from tensorlab.course.answers.finding import Code
-from tensorlab.course.catalog import CONTENT
+from tensorlab.course.catalog import CONTENT, Catalog
 from tensorlab.course.checking.checker import checker_for
 from tensorlab.course.definitions import definition_in, fingerprint
 from tests.course import exercise_checks as checks
@@ -95,3 +95,10 @@ def test_no_lesson_runs_with_an_answer(chapter):
 def test_command_gives_the_same_verdicts_from_the_files(tensorlab_command, folder, status):
     result = tensorlab_command("check", CONTENT / folder, "--json")
     assert result.statuses == {exercise.name: status for exercise in EXERCISES}
+
+
+def test_the_example_in_the_docs_loads_as_a_teachers_own_file(tmp_path):
+    page = (CONTENT / "docs" / "exercises.md").read_text(encoding="utf-8")
+    (tmp_path / "week3.py").write_text(re.search(r"(?s)```python\n(.*?)```", page)[1], encoding="utf-8")
+    (chapter,) = Catalog([tmp_path / "week3.py"]).own
+    assert [each.kind for each in chapter.exercises.values()] == ["write", "predict", "repair", "build"]

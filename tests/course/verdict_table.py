@@ -159,6 +159,26 @@ def assert_verdict(library, name, body, status, words):
     assert_is_drawn(name, verdict)
 
 
+each_way_to_hold_an_operation = pytest.mark.parametrize(
+    "source",
+    [
+        "held = torch.softmax\ndef sample_softmax(x): return held(x, 1)",
+        "held = functools.partial(torch.softmax, dim=1)\ndef sample_softmax(x): return held(x)",
+        "held = {'rows': [torch.Tensor.softmax]}\ndef sample_softmax(x): return held['rows'][0](x, 1)",
+        "held = []; held.append(held)\ndef sample_softmax(x, f=torch.softmax): return f(x, 1)",
+        "def held(x, *, f=torch.softmax): return f(x, 1)\ndef sample_softmax(x): return held(x)",
+    ],
+)
+
+
+def assert_a_held_operation_is_seen_and_put_back(library, source):
+    names = run(f"import functools, {library.__name__} as torch\n{source}", f"<answer {next(_numbers)}>")
+    answer = names["sample_softmax"]
+    held, defaults = names["held"], answer.__defaults__
+    assert "without `softmax`" in checker_for(SAMPLES["sample_softmax"], library).check(answer).message
+    assert names["held"] is held and answer.__defaults__ is defaults
+
+
 def assert_settings_are_kept(torch):
     meddling = "torch.manual_seed(1); torch.set_printoptions(precision=7); torch.set_grad_enabled(True)\n"
     meddling += "assert torch.get_num_threads() == 1\n"

@@ -17,6 +17,11 @@ def test_verdict(name, body, status, words):
     verdict_table.assert_verdict(torch, name, body, status, words)
 
 
+@verdict_table.each_way_to_hold_an_operation
+def test_rules_see_an_operation_that_was_put_aside_earlier(source):
+    verdict_table.assert_a_held_operation_is_seen_and_put_back(torch, source)
+
+
 def test_check_neither_disturbs_nor_depends_on_the_learners_settings():
     verdict_table.assert_settings_are_kept(torch)
 

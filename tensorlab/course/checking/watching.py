@@ -7,11 +7,12 @@ first. That sees through helpers, `map` and operators, and works alike on tensor
 import functools
 import inspect
 import linecache
+import operator
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from types import FrameType, ModuleType
+from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 from tensorlab.course.checking.operations import WAYS_OUT, canonical, is_operation
@@ -20,6 +21,7 @@ from tensorlab.course.library import LIBRARIES
 INHERITED = object()  # Stands for the original of a method that a class did not define itself.
 DRIVER_MODULE = "tensorlab.driver"
 ENOUGH_WORK = 2_000  # No need to wait for a loop that has already run this often.
+LONGEST_SEARCHED = 32  # A longer list is data, not a table of operations.
 
 
 class SeenEnough(BaseException):
@@ -61,13 +63,9 @@ def source_line(frame: FrameType, number: int | None = None) -> str:
 def watch_operations(library: ModuleType, namespace: dict[str, Any]) -> Iterator[Activity]:
     """Note the operations that are called from outside the library."""
     swaps = _swaps(library)
-    by_identity = {id(original): spy for _, _, original, spy in swaps}
-    # `from torch import softmax` has already taken the function out of its module.
-    imported = {name: value for name, value in namespace.items() if id(value) in by_identity}
 
     def restore() -> None:
         _listening.pop()
-        namespace.update(imported)
         for owner, attribute, original, _ in swaps:
             if original is INHERITED:
                 delattr(owner, attribute)
@@ -78,10 +76,38 @@ def watch_operations(library: ModuleType, namespace: dict[str, Any]) -> Iterator
         _listening.append(Activity())
         for owner, attribute, _, spy in swaps:
             setattr(owner, attribute, spy)
-        namespace.update({name: by_identity[id(value)] for name, value in imported.items()})
         stack.callback(restore)
+        spies = {id(spy.__wrapped__): spy for *_, spy in swaps if not isinstance(spy, property)}
+        _swap_held(namespace, spies, stack)
         stack.enter_context(_watch_pytorch_indexing(library))
         yield _listening[-1]
+
+
+def _swap_held(namespace: dict[str, Any], spies: dict[int, Any], stack: ExitStack) -> None:
+    """`from torch import softmax`, a `partial` or a default argument already holds the real function."""
+    for name, value in list(namespace.items()):
+        if (spied := _spied(value, spies)) is not value:
+            stack.callback(namespace.__setitem__, name, value)
+            namespace[name] = spied
+        elif type(value) is FunctionType and value.__globals__ is namespace:
+            for attribute in ("__defaults__", "__kwdefaults__"):
+                defaults = getattr(value, attribute)
+                stack.callback(setattr, value, attribute, defaults)
+                setattr(value, attribute, _spied(defaults, spies))
+
+
+def _spied(value: Any, spies: dict[int, Any], depth: int = 3) -> Any:
+    """A copy of the value with a spy for each operation in it. If it holds none, the value itself."""
+    kind = type(value)
+    if kind is functools.partial and id(value.func) in spies:
+        return functools.partial(spies[id(value.func)], *value.args, **value.keywords)
+    if kind not in (list, tuple, dict) or len(value) > LONGEST_SEARCHED or not depth:
+        return spies.get(id(value), value)
+    items = list(value.values() if kind is dict else value)
+    spied = [_spied(item, spies, depth - 1) for item in items]
+    if all(map(operator.is_, spied, items)):
+        return value
+    return dict(zip(value, spied, strict=True)) if kind is dict else kind(spied)
 
 
 @contextmanager

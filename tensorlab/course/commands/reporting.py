@@ -10,6 +10,7 @@ from rich.text import Text
 from tensorlab.course.catalog import Catalog
 from tensorlab.course.marking import Mark
 from tensorlab.course.pictures.progress_page import STATUS_LOOKS
+from tensorlab.course.wording import in_words
 
 COLOURS = {"passed": "green", "not_attempted": "dim"}
 
@@ -21,17 +22,20 @@ def say(*parts: str | Text, error: bool = False) -> None:
 
 
 def print_marks(marks: Sequence[Mark]) -> None:
+    untouched = []
     for chapter, group in itertools.groupby(marks, lambda mark: mark.exercise.chapter):
         members = list(group)
-        say(Text(f"{chapter}: {_passed(members)} of {len(members)} passed", "bold"))
         if all(mark.answer is None for mark in members):
-            say("  None is attempted.")
+            untouched.append(chapter)
             continue
+        say(Text(f"{chapter}: {_passed(members)} of {len(members)} passed", "bold"))
         for mark in members:
             status = mark.verdict.status
             say(" ", _sign(status), f"{mark.exercise.name}: {status.replace('_', ' ')}")
             if mark.verdict.message:
                 say(textwrap.indent(mark.verdict.message, " " * 6))
+    if untouched:
+        say(f"Nothing is attempted in {in_words(untouched)}.")
     say(f"\n{_passed(marks)} of {len(marks)} passed.")
 
 
