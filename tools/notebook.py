@@ -26,10 +26,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from nbformat.reader import NotJSONError
-from nbval.plugin import get_sanitize_patterns
 
 ROOT = Path(__file__).resolve().parents[1]
-SANITIZE_FILE = ROOT / "notebooks" / "sanitize.cfg"
 LIBRARY_IMPORT = "import tensorlab as torch"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 METADATA = {
@@ -185,23 +183,6 @@ def _join_streams(outputs: list[NotebookNode]) -> list[NotebookNode]:
 
 def plain_text(output: NotebookNode) -> str:
     return output.text if output.output_type == "stream" else output.get("data", {}).get("text/plain", "")
-
-
-def verdicts(notebook: NotebookNode) -> dict[str, str]:
-    """The status that each exercise was last shown with."""
-    notes = [
-        output.get("metadata", {}).get("tensorlab", {})
-        for cell in code_cells(notebook)
-        for output in cell.outputs
-    ]
-    return {note["exercise"]: note["status"] for note in notes if "status" in note}
-
-
-def masked(text: str) -> str:
-    """Text as nbval compares it."""
-    for pattern, replacement in get_sanitize_patterns(SANITIZE_FILE.read_text(encoding="utf-8")):
-        text = re.sub(pattern, replacement, text)
-    return text
 
 
 def _print_outputs(notebook: NotebookNode) -> None:

@@ -8,7 +8,8 @@ import sys
 import nbformat
 import pytest
 
-from tools.notebook import ROOT, code_cells, masked, read, write
+from tests.notebooks.outputs import masked
+from tools.notebook import ROOT, code_cells, read, write
 
 
 @pytest.fixture

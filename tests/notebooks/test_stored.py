@@ -8,17 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from tools.notebook import (
-    INSTALLED_CHECK,
-    LIBRARY_IMPORT,
-    ROOT,
-    chapters,
-    code_cells,
-    masked,
-    plain_text,
-    read,
-    tidy,
-)
+from tests.notebooks.outputs import masked
+from tools.notebook import INSTALLED_CHECK, LIBRARY_IMPORT, ROOT, chapters, code_cells, plain_text, read, tidy
 
 CHAPTERS = """00_welcome 01_attributes 02_creation 03_dimension_changes 04_broadcasting 05_cat_stack_split
 06_math 07_statistics 08_where_gather 09_autograd 10_devices 11_capstone"""

@@ -7,16 +7,8 @@ import runpy
 import subprocess
 import sys
 
-from tools.notebook import (
-    ROOT,
-    code_cells,
-    execute,
-    exercise_names,
-    plain_text,
-    verdicts,
-    with_solutions,
-    write,
-)
+from tests.notebooks.outputs import verdicts
+from tools.notebook import ROOT, code_cells, execute, exercise_names, plain_text, with_solutions, write
 
 HEADING = re.compile(r"^### Exercise: `(\w+)` (★+)☆*$", re.MULTILINE)
 

@@ -2,16 +2,15 @@
 
 import pytest
 
+from tests.notebooks.outputs import masked, verdicts
 from tools.notebook import (
     chapters,
     code_cells,
     execute,
     exercise_names,
-    masked,
     on_pytorch,
     plain_text,
     read,
-    verdicts,
     with_solutions,
 )
 
