@@ -72,24 +72,24 @@ predict_shapes.hints(
     "No brackets means no sizes at all. An empty list is still one level, with a length of ___.",
 )
 predict_shapes.mistake(
-    lambda: predict_shapes.reference() | {"7": [1]},
+    {"7": [1]},
     "A bare number has no brackets, so it has no dimensions, and its shape has no sizes in it.",
 )
 predict_shapes.mistake(
-    lambda: predict_shapes.reference() | {"[]": []},
+    {"[]": []},
     "The shape `[]` belongs to a scalar, which holds one number. "
     "An empty list has one dimension, with nothing in it.",
 )
 predict_shapes.mistake(
-    lambda: predict_shapes.reference() | {"[[7], [8], [9]]": [1, 3]},
+    {"[[7], [8], [9]]": [1, 3]},
     "Read from the outside in. The outer list has three items, and each of them has one.",
 )
 predict_shapes.mistake(
-    lambda: predict_shapes.reference() | {"[7]": []},
+    {"[7]": []},
     "It holds one number, but inside brackets. Each level of brackets is a dimension, even of size 1.",
 )
 predict_shapes.mistake(
-    lambda: predict_shapes.reference() | {"[[[7, 8]]]": [2]},
+    {"[[[7, 8]]]": [2]},
     "The outer brackets count too, even though each holds only one item.",
 )
 
@@ -225,15 +225,15 @@ predict_casts.hints(
     "What one cast has dropped, the next cannot bring back. Write the last answer with `True` and `False`.",
 )
 predict_casts.mistake(
-    lambda: predict_casts.reference() | {"[0.9, -1.9].long()": [0, -2]},
+    {"[0.9, -1.9].long()": [0, -2]},
     "Cutting the fraction off moves a negative number up, towards zero.",
 )
 predict_casts.mistake(
-    lambda: predict_casts.reference() | {"[255, 256, 257].byte()": [255, 255, 255]},
+    {"[255, 256, 257].byte()": [255, 255, 255]},
     "A cast does not stop at the limit. It wraps round.",
 )
 predict_casts.mistake(
-    lambda: predict_casts.reference() | {"[0.0, 0.1, -3.0].bool()": [False, True, False]},
+    {"[0.0, 0.1, -3.0].bool()": [False, True, False]},
     "A negative number is not zero, and only zero is False.",
 )
 

@@ -93,15 +93,15 @@ predict_sharing.hints(
     "`array`, `a` and `c` are one storage, and both of the last two lines write to it.",
 )
 predict_sharing.mistake(
-    lambda: predict_sharing.reference() | {"a": [9, 2]},
+    {"a": [9, 2]},
     "`c += 10` works in place, and `c` is another name for `a`.",
 )
 predict_sharing.mistake(
-    lambda: predict_sharing.reference() | {"a": [11, 12], "c": [11, 12]},
+    {"a": [11, 12], "c": [11, 12]},
     "`from_numpy` does not copy, so the write to `array` reaches the tensor.",
 )
 predict_sharing.mistake(
-    lambda: predict_sharing.reference() | {"e": [19, 12]},
+    {"e": [19, 12]},
     "`a + 0` has the values that `a` had, but arithmetic always makes a new tensor.",
 )
 
@@ -240,23 +240,21 @@ predict_ranges.hints(
     "`arange` leaves its end out, and the other two include theirs. `logspace` is given exponents.",
     "`linspace(1, 7, 2)` has two points, and both ends are among them. A count has no default.",
 )
+predict_ranges.mistake({"arange(1, 7, 2)": [1, 3, 5, 7]}, "`arange` leaves its end out.")
 predict_ranges.mistake(
-    lambda: predict_ranges.reference() | {"arange(1, 7, 2)": [1, 3, 5, 7]}, "`arange` leaves its end out."
-)
-predict_ranges.mistake(
-    lambda: predict_ranges.reference() | {"linspace(2, 8, 3)": [2, 4, 8]},
+    {"linspace(2, 8, 3)": [2, 4, 8]},
     "`linspace` adds the same amount each time. It is `logspace` that multiplies.",
 )
 predict_ranges.mistake(
-    lambda: predict_ranges.reference() | {"linspace(1, 7, 2)": [1, 3, 5, 7]},
+    {"linspace(1, 7, 2)": [1, 3, 5, 7]},
     "The third argument of `linspace` is the number of points, not the step.",
 )
 predict_ranges.mistake(
-    lambda: predict_ranges.reference() | {"logspace(1, 3, 3)": [1, 2, 3]},
+    {"logspace(1, 3, 3)": [1, 2, 3]},
     "Those are the exponents. `logspace` raises 10 to each of them.",
 )
 predict_ranges.mistake(
-    lambda: predict_ranges.reference() | {"linspace(0, 1)": [0, 1]},
+    {"linspace(0, 1)": [0, 1]},
     "Those are the two ends, but nothing says how many points to make.",
 )
 

@@ -316,19 +316,19 @@ predict_squeezes.hints(
     "and then keeps the two dimensions that are left.",
 )
 predict_squeezes.mistake(
-    lambda: predict_squeezes.reference() | {"x.squeeze(1)": "RuntimeError"},
+    {"x.squeeze(1)": "RuntimeError"},
     "Squeezing a dimension whose size is not 1 is no error. Nothing happens.",
 )
 predict_squeezes.mistake(
-    lambda: predict_squeezes.reference() | {"x.unsqueeze(-1)": [1, 4, 1, 1, 2]},
+    {"x.unsqueeze(-1)": [1, 4, 1, 1, 2]},
     "The argument of `unsqueeze` is a position in the result, so -1 is the very end.",
 )
 predict_squeezes.mistake(
-    lambda: predict_squeezes.reference() | {"x[0, :, None]": [4, 1, 2]},
+    {"x[0, :, None]": [4, 1, 2]},
     "`None` adds a dimension without using one up. The old size of 1 is still there, after the new one.",
 )
 predict_squeezes.mistake(
-    lambda: predict_squeezes.reference() | {"x[0, :, None]": [4, 1]},
+    {"x[0, :, None]": [4, 1]},
     "Dimensions that an index does not mention are taken whole, and stay at the end.",
 )
 
@@ -383,23 +383,23 @@ predict_views.hints(
     "`x.t()` reads positions 0, 4, 8, 1, 5, 9 and so on. Can one stride walk through that?",
 )
 predict_views.mistake(
-    lambda: predict_views.reference() | {"x[[1, 2]]": "view"},
+    {"x[[1, 2]]": "view"},
     "A slice could have taken those two rows, but a list always copies, whatever is in it.",
 )
 predict_views.mistake(
-    lambda: predict_views.reference() | {"x.reshape(2, 6)": "copy"},
+    {"x.reshape(2, 6)": "copy"},
     "`reshape` copies only if it must, and `x` is contiguous.",
 )
 predict_views.mistake(
-    lambda: predict_views.reference() | {"x.t().reshape(12)": "view"},
+    {"x.t().reshape(12)": "view"},
     "No single stride reads a transposed table in order, so here `reshape` has to copy.",
 )
 predict_views.mistake(
-    lambda: predict_views.reference() | {"x[x > 5]": "view"},
+    {"x[x > 5]": "view"},
     "A mask could pick any elements at all, so it always copies, even when they happen to be neighbours.",
 )
 predict_views.mistake(
-    lambda: predict_views.reference() | {"x.t().view(12)": "copy"},
+    {"x.t().view(12)": "copy"},
     "`view` never copies. What does it do when no strides will serve?",
 )
 

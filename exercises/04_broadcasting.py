@@ -59,15 +59,15 @@ predict_broadcasts.hints(
     "Two of the six are errors, and no result has fewer dimensions than an input.",
 )
 predict_broadcasts.mistake(
-    lambda: predict_broadcasts.reference() | {"[4, 32, 8] + [32]": [4, 32, 8]},
+    {"[4, 32, 8] + [32]": [4, 32, 8]},
     "Broadcasting does not search for a size that matches. It lines the shapes up on the right.",
 )
 predict_broadcasts.mistake(
-    lambda: predict_broadcasts.reference() | {"[6, 2] + [3, 2]": [6, 2]},
+    {"[6, 2] + [3, 2]": [6, 2]},
     "3 goes into 6, but that is not enough. Only a size of 1 stretches.",
 )
 predict_broadcasts.mistake(
-    lambda: predict_broadcasts.reference() | {"[5] + [1, 1, 5]": [5]},
+    {"[5] + [1, 1, 5]": [5]},
     "Dimensions of size 1 are never dropped. The result has as many dimensions as the longer shape.",
 )
 
@@ -345,15 +345,15 @@ predict_in_place.hints(
     "`[3]` and `[1, 3]` broadcast to `[1, 3]`. Is that the same shape as `[3]`?",
 )
 predict_in_place.mistake(
-    lambda: predict_in_place.reference() | {"[3] += [1, 3]": [3]},
+    {"[3] += [1, 3]": [3]},
     "The three numbers would fit, but the broadcast shape has two dimensions, and the left tensor has one.",
 )
 predict_in_place.mistake(
-    lambda: predict_in_place.reference() | {"[4, 1] *= [1, 4]": [4, 4]},
+    {"[4, 1] *= [1, 4]": [4, 4]},
     "`*=` writes into the left tensor, which has room for 4 numbers, and cannot grow to hold 16.",
 )
 predict_in_place.mistake(
-    lambda: predict_in_place.reference() | {"[3] += [4, 3]": [4, 3]},
+    {"[3] += [4, 3]": [4, 3]},
     "That is what `+` would give. With `+=`, only the right tensor may stretch.",
 )
 

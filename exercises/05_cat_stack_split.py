@@ -196,23 +196,23 @@ predict_joins.hints(
     "Two of the seven are errors.",
 )
 predict_joins.mistake(
-    lambda: predict_joins.reference() | {"cat [5, 3] [1, 3] dim=1": [5, 6]},
+    {"cat [5, 3] [1, 3] dim=1": [5, 6]},
     "`cat` does not broadcast. A size of 1 is not stretched to match the other tensor.",
 )
 predict_joins.mistake(
-    lambda: predict_joins.reference() | {"stack [5, 4] [5, 4] [5, 4] dim=1": [5, 12]},
+    {"stack [5, 4] [5, 4] [5, 4] dim=1": [5, 12]},
     "That is what `cat` would give. `stack` leaves the old sizes alone, and inserts a new one.",
 )
 predict_joins.mistake(
-    lambda: predict_joins.reference() | {"stack [] [] dim=0": "RuntimeError"},
+    {"stack [] [] dim=0": "RuntimeError"},
     "`cat` would refuse 0-d tensors, as they have no dimension to lengthen. But `stack` makes its own.",
 )
 predict_joins.mistake(
-    lambda: predict_joins.reference() | {"stack [] [] dim=0": [2, 0]},
+    {"stack [] [] dim=0": [2, 0]},
     "The shape `[]` has no sizes at all: each tensor is a single number. `stack` inserts just one size.",
 )
 predict_joins.mistake(
-    lambda: predict_joins.reference() | {"stack [5, 3] [1, 3] dim=0": [2, 5, 3]},
+    {"stack [5, 3] [1, 3] dim=0": [2, 5, 3]},
     "`stack` does not broadcast either. All its tensors must have exactly one shape.",
 )
 
@@ -348,15 +348,15 @@ predict_pieces.hints(
     "With one size, the last piece takes whatever is left, however little. A list of sizes must add up to 5.",
 )
 predict_pieces.mistake(
-    lambda: predict_pieces.reference() | {"x.chunk(4)": [2, 1, 1, 1]},
+    {"x.chunk(4)": [2, 1, 1, 1]},
     "That would be fair, but `chunk` uses one size for every piece but the last, even if it runs out early.",
 )
 predict_pieces.mistake(
-    lambda: predict_pieces.reference() | {"x.split(9)": "RuntimeError"},
+    {"x.split(9)": "RuntimeError"},
     "The last piece may be shorter than the size that you ask for, even when it is also the first.",
 )
 predict_pieces.mistake(
-    lambda: predict_pieces.reference() | {"x.split([2, 2])": [2, 2, 1]},
+    {"x.split([2, 2])": [2, 2, 1]},
     "A list gives the size of every piece. No extra piece is made for what is left over.",
 )
 

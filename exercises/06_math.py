@@ -103,19 +103,19 @@ predict_result_dtypes.hints(
     "Only one is an error. It is the one whose result has to go into a storage of a lower kind.",
 )
 predict_result_dtypes.mistake(
-    lambda: predict_result_dtypes.reference() | {"int64 / int64": "float64"},
+    {"int64 / int64": "float64"},
     "`/` does give floats, but the size of the integers does not matter. You get the default float dtype.",
 )
 predict_result_dtypes.mistake(
-    lambda: predict_result_dtypes.reference() | {"int32 * float16": "float32"},
+    {"int32 * float16": "float32"},
     "Widths are compared only within a kind. Here just one of the two is a float.",
 )
 predict_result_dtypes.mistake(
-    lambda: predict_result_dtypes.reference() | {"uint8 * 100": "int64"},
+    {"uint8 * 100": "int64"},
     "A Python int is of the same kind as uint8, so it does not widen it, even if the result overflows.",
 )
 predict_result_dtypes.mistake(
-    lambda: predict_result_dtypes.reference() | {"int64 *= 0.5": "float32"},
+    {"int64 *= 0.5": "float32"},
     "That is what `*` would give. `*=` must write into the storage that is already there.",
 )
 
@@ -416,19 +416,19 @@ predict_matmul_shapes.hints(
     "A 0-d result has the shape `[]`. Three of the eight are errors.",
 )
 predict_matmul_shapes.mistake(
-    lambda: predict_matmul_shapes.reference() | {"[2, 3] @ [1, 4]": [2, 4]},
+    {"[2, 3] @ [1, 4]": [2, 4]},
     "The inner sizes do not broadcast. They must be equal, even if one of them is 1.",
 )
 predict_matmul_shapes.mistake(
-    lambda: predict_matmul_shapes.reference() | {"[3] @ [3]": [1]},
+    {"[3] @ [3]": [1]},
     "A dot product is a single number, with no dimension left at all.",
 )
 predict_matmul_shapes.mistake(
-    lambda: predict_matmul_shapes.reference() | {"mm([7, 2, 3], [3, 4])": [7, 2, 4]},
+    {"mm([7, 2, 3], [3, 4])": [7, 2, 4]},
     "`@` would give that. `mm` takes only matrices, with exactly two dimensions.",
 )
 predict_matmul_shapes.mistake(
-    lambda: predict_matmul_shapes.reference() | {"[2, 3] @ [3]": [2, 1]},
+    {"[2, 3] @ [3]": [2, 1]},
     "A vector has no outer size to leave behind, not even a 1. Two baskets gave a plain list of two bills.",
 )
 

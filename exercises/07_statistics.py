@@ -65,15 +65,15 @@ predict_reduced_shapes.hints(
     "A 0-d tensor has the shape `[]`. In the last, line the two shapes up on the right.",
 )
 predict_reduced_shapes.mistake(
-    lambda: predict_reduced_shapes.reference() | {"x.sum(0).sum(1)": [4]},
+    {"x.sum(0).sum(1)": [4]},
     "The second `sum` sees a tensor that has already lost a dimension. Which is its dimension 1?",
 )
 predict_reduced_shapes.mistake(
-    lambda: predict_reduced_shapes.reference() | {"x - x.mean(1)": [2, 3, 4]},
+    {"x - x.mean(1)": [2, 3, 4]},
     "That would need `keepdim=True`. Without it, which sizes meet when the shapes are lined up?",
 )
 predict_reduced_shapes.mistake(
-    lambda: predict_reduced_shapes.reference() | {"x.sum()": [1]},
+    {"x.sum()": [1]},
     "With no `dim`, every dimension disappears.",
 )
 

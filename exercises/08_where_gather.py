@@ -283,19 +283,19 @@ predict_selected_shapes.hints(
     "`i[:, None]` is `[2, 1]`, and `x[0]` is `[4]`. `.byte()` casts to uint8. What dtype must a mask have?",
 )
 predict_selected_shapes.mistake(
-    lambda: predict_selected_shapes.reference() | {"x.masked_select(x >= 4)": [2, 4]},
+    {"x.masked_select(x >= 4)": [2, 4]},
     "The hits happen to fill two whole rows, but a masked selection is always 1-d.",
 )
 predict_selected_shapes.mistake(
-    lambda: predict_selected_shapes.reference() | {"torch.where(i[:, None] > 0, x[0], 0)": "RuntimeError"},
+    {"torch.where(i[:, None] > 0, x[0], 0)": "RuntimeError"},
     "The condition need not have the shape of the choices. All three broadcast.",
 )
 predict_selected_shapes.mistake(
-    lambda: predict_selected_shapes.reference() | {"x.masked_select((x >= 4).byte())": [8]},
+    {"x.masked_select((x >= 4).byte())": [8]},
     "That worked in old versions. Today a mask must be bool, and ones and zeros will not do.",
 )
 predict_selected_shapes.mistake(
-    lambda: predict_selected_shapes.reference() | {"(x >= 9).nonzero()": [3]},
+    {"(x >= 9).nonzero()": [3]},
     "There are three hits, but each takes a row and a column to locate.",
 )
 
@@ -350,19 +350,19 @@ predict_gathers.hints(
     "Two of the six are errors, each because of a position that `gather` does not accept.",
 )
 predict_gathers.mistake(
-    lambda: predict_gathers.reference() | {"1, [[2, 0]]": [[3, 1], [6, 4]]},
+    {"1, [[2, 0]]": [[3, 1], [6, 4]]},
     "The index is not broadcast. The result has exactly its shape, so it has one row.",
 )
 predict_gathers.mistake(
-    lambda: predict_gathers.reference() | {"1, [[2, 0]]": "RuntimeError"},
+    {"1, [[2, 0]]": "RuntimeError"},
     "An index may have fewer rows than the table. Each of its numbers still names an element.",
 )
 predict_gathers.mistake(
-    lambda: predict_gathers.reference() | {"1, [[-1], [0]]": [[3], [4]]},
+    {"1, [[-1], [0]]": [[3], [4]]},
     "Square brackets count from the end, but `gather` does not.",
 )
 predict_gathers.mistake(
-    lambda: predict_gathers.reference() | {"0, [[2], [0]]": [[3], [4]]},
+    {"0, [[2], [0]]": [[3], [4]]},
     "That is the answer for `dim` 1. With 0, each number names a row. How many rows are there?",
 )
 

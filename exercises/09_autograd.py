@@ -157,19 +157,19 @@ predict_gradients.hints(
     "For `x.max()`, raise each element by 0.001 in turn. Which nudge changes the maximum, and by how much?",
 )
 predict_gradients.mistake(
-    lambda: predict_gradients.reference() | {"(5 * x + 7).sum()": [12, 12, 12]},
+    {"(5 * x + 7).sum()": [12, 12, 12]},
     "The 7 is there before the nudge and after it, so it adds nothing to the slope.",
 )
 predict_gradients.mistake(
-    lambda: predict_gradients.reference() | {"(x * x).sum()": [1, 2, 4]},
+    {"(x * x).sum()": [1, 2, 4]},
     "`x * x` uses `x` twice, so there are two paths, and their slopes add.",
 )
 predict_gradients.mistake(
-    lambda: predict_gradients.reference() | {"x.max()": [0, 0, 4]},
+    {"x.max()": [0, 0, 4]},
     "A gradient is not the value. It is how far the result moves for each unit that the element moves.",
 )
 predict_gradients.mistake(
-    lambda: predict_gradients.reference() | {"x[[0, 0, 1]].sum()": [1, 1, 0]},
+    {"x[[0, 0, 1]].sum()": [1, 1, 0]},
     "`x[0]` is picked twice, so a nudge to it counts twice.",
 )
 
@@ -324,19 +324,19 @@ predict_tracking.hints(
     "`item()` gives a plain Python number, which remembers nothing. Three of the eight are True.",
 )
 predict_tracking.mistake(
-    lambda: predict_tracking.reference() | {"w.clone()": False},
+    {"w.clone()": False},
     "`clone` copies the numbers, but it is an operation like any other, and gradients flow back through it.",
 )
 predict_tracking.mistake(
-    lambda: predict_tracking.reference() | {"w.detach() * w": False},
+    {"w.detach() * w": False},
     "`detach` returns a new tensor. It does nothing to `w`, which is the other factor.",
 )
 predict_tracking.mistake(
-    lambda: predict_tracking.reference() | {"w > 0": True},
+    {"w > 0": True},
     "A bool cannot move by a tiny amount, so it has no slope.",
 )
 predict_tracking.mistake(
-    lambda: predict_tracking.reference() | {"w.argmax()": True},
+    {"w.argmax()": True},
     "A position is a whole number, and only floats can be tracked.",
 )
 

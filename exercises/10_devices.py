@@ -75,16 +75,14 @@ predict_devices.hints(
     "A device that was given no number has none, not even 0. What is Python's value for nothing?",
 )
 predict_devices.mistake(
-    lambda: predict_devices.reference() | {"x.cpu() is x": False},
+    {"x.cpu() is x": False},
     "`x` is on the CPU already, so there is nothing to copy.",
 )
 predict_devices.mistake(
-    lambda: predict_devices.reference() | {"torch.device('cuda').index": 0},
+    {"torch.device('cuda').index": 0},
     "Plain `cuda` means whichever GPU is current at the time, so it holds no number at all.",
 )
-predict_devices.mistake(
-    lambda: predict_devices.reference() | {"x.get_device()": 0}, "0 is the number of the first GPU."
-)
+predict_devices.mistake({"x.get_device()": 0}, "0 is the number of the first GPU.")
 
 
 @exercise(

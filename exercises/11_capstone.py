@@ -199,11 +199,11 @@ predict_network.hints(
     "The first layer holds 3 × 5 + 3 numbers. Now add those of the second.",
 )
 predict_network.mistake(
-    lambda: predict_network.reference() | {"net[0].weight.shape": [5, 3]},
+    {"net[0].weight.shape": [5, 3]},
     "`Linear` is given its inputs first, but stores its weight the other way round.",
 )
 predict_network.mistake(
-    lambda: predict_network.reference() | {"numbers in net.parameters()": 21},
+    {"numbers in net.parameters()": 21},
     "The biases are parameters too.",
 )
 

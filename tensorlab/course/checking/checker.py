@@ -1,5 +1,6 @@
 """The three steps of a check, put together for one exercise."""
 
+import inspect
 import marshal
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -114,7 +115,7 @@ class Checker:
 
     def observe_own(self, function: Function) -> Run:
         """Observe a function from the exercise's own file, on this checker's library."""
-        with _torch_meaning(self.library, function.__globals__):
+        with _torch_meaning(self.library, inspect.unwrap(function).__globals__):
             run = observe(function, self.task, self.library)
         run.names = []  # The rule that a prediction is written down is only for learners.
         return run

@@ -2,6 +2,7 @@
 
 import builtins
 import dis
+import functools
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -69,8 +70,18 @@ class Exercise:
         """Add a wrong function (for a prediction, a wrong value) and its message. Also a decorator."""
         if message is None:
             return lambda function: self.mistake(function, wrong)
-        self.mistakes.append(Mistake(wrong if inspect.isfunction(wrong) else lambda: wrong, message))
+        self.mistakes.append(Mistake(wrong if inspect.isfunction(wrong) else self._guessing(wrong), message))
         return wrong
+
+    def _guessing(self, wrong: Any) -> Function:
+        """A wrong prediction as a function. A dict need only hold its wrong entries."""
+
+        @functools.wraps(self.reference)
+        def guess() -> Any:
+            truth = self.reference() if isinstance(wrong, dict) else None
+            return truth | wrong if isinstance(truth, dict) else wrong
+
+        return guess
 
     def accepts(self, test: Function) -> Function:
         """Judge values by `test(result, *inputs)`, which returns a message if they are wrong."""
