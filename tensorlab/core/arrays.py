@@ -82,6 +82,11 @@ def working_array(tensor: Tensor, dtype: dtypes.dtype | None = None) -> Array:
     return array if dtype._working is dtype else array.astype(dtype._working._numpy)
 
 
+def at_least_1d(array: Array) -> Array:
+    """A 0-d array as a line of one, so that it can be indexed. It is a view."""
+    return array if array.ndim else array[None]
+
+
 def common_device(*tensors: Tensor) -> devices.device:
     """The one device that all the tensors are on."""
     first = tensors[0]._device

@@ -82,3 +82,9 @@ def warn(message: str, category: type[Warning] = UserWarning) -> None:
     while frame is not None and frame.f_code.co_filename.startswith(LIBRARY_FOLDER):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, category, stacklevel=level)
+
+
+def cannot_grow(shape: Iterable[int], broadcast: Iterable[int], advice: str = "") -> RuntimeError:
+    """For a result that must keep `shape`, when broadcasting has made it larger."""
+    phrase = f"output with shape {list(shape)} doesn't match the broadcast shape {list(broadcast)}"
+    return explained(RuntimeError, phrase, advice)

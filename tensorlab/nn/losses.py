@@ -8,7 +8,7 @@ from tensorlab.autograd.graph import is_tracked, record
 from tensorlab.autograd.modes import mode
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import common_device, result_like, working_array
-from tensorlab.core.errors import explained, table, warn
+from tensorlab.core.errors import cannot_grow, explained, table, warn
 from tensorlab.core.shapes import replaced
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.broadcasting import broadcast_pair
@@ -236,8 +236,7 @@ def _scale_for(input: Tensor, weight: Tensor | None) -> Tensor | int:
     if weight is None:
         return 1
     if (joint := broadcast_pair(input._shape, weight._shape)) != input._shape:
-        phrase = f"output with shape {list(input._shape)} doesn't match the broadcast shape {list(joint)}"
-        raise explained(RuntimeError, phrase, "Weights may stretch to the scores' shape, but not beyond it.")
+        raise cannot_grow(input._shape, joint, "Weights may stretch to the scores' shape, but not beyond it.")
     return weight.to(input._dtype)
 
 

@@ -11,6 +11,7 @@ from tensorlab.core import dtypes
 from tensorlab.core.arrays import assemble, blank_like, result_like
 from tensorlab.core.devices import CPU, DeviceLike, gpu_named, require_accelerator, usable
 from tensorlab.core.dtypes import as_dtype, dtype
+from tensorlab.core.errors import cannot_grow
 from tensorlab.core.numbers import as_number, checked_scalar
 from tensorlab.core.shapes import span
 from tensorlab.core.storage import storage_of
@@ -64,9 +65,7 @@ def copy_(self: Tensor, other: Tensor, non_blocking: bool = False) -> Tensor:
     """
     begin_write(self, other)
     if other._shape != self._shape and (joint := broadcast_pair(self._shape, other._shape)) != self._shape:
-        raise RuntimeError(
-            f"output with shape {list(self._shape)} doesn't match the broadcast shape {list(joint)}"
-        )
+        raise cannot_grow(self._shape, joint)
     return end_write(_transfer(self, other), "CopyBackwards", (self, zero_slope), (other, unchanged))
 
 

@@ -10,7 +10,7 @@ from tensorlab import return_types
 from tensorlab.autograd.graph import record
 from tensorlab.backends.plain import Array
 from tensorlab.core import dtypes
-from tensorlab.core.arrays import result_like, working_array
+from tensorlab.core.arrays import at_least_1d, result_like, working_array
 from tensorlab.core.errors import explained
 from tensorlab.core.shapes import Dims, as_int, replaced, wrap_dim
 from tensorlab.core.tensor import Tensor
@@ -134,7 +134,7 @@ def values_at(
 ) -> ValuesAndIndices:
     """The values at the positions that `find` gives, and those positions. `node` numbers the `grad_fn`."""
     whole, dim = input._shape, wrap_dim(dim, input.ndim)
-    array = working_array(input).reshape(whole or (1,))
+    array = at_least_1d(working_array(input))
     positions = find(array, dim)
     found = positions.shape
     shape = found if keepdim and whole else replaced(found, dim)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tensorlab.backends.plain import Array
 from tensorlab.core import dtypes
-from tensorlab.core.arrays import common_device
+from tensorlab.core.arrays import at_least_1d, common_device
 from tensorlab.core.errors import explained, table
 from tensorlab.core.tensor import Tensor
 
@@ -29,7 +29,7 @@ def checked_positions(name: str, input: Tensor, dim: int, index: Tensor, error: 
         raise explained(error, phrase, f"{name} does not count from the end.")
     if highest >= size:
         raise out_of_range(highest, dim, size, error)
-    return index._array.reshape(index._shape or (1,))
+    return at_least_1d(index._array)
 
 
 def check_index_shape(name: str, input: Tensor, dim: int, index: Tensor) -> None:

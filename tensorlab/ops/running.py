@@ -5,7 +5,7 @@ from __future__ import annotations
 from tensorlab.autograd.graph import record
 from tensorlab.backends.plain import Array
 from tensorlab.core import dtypes
-from tensorlab.core.arrays import blank_like, result_like, working_array
+from tensorlab.core.arrays import at_least_1d, blank_like, result_like, working_array
 from tensorlab.core.dtypes import as_dtype, dtype
 from tensorlab.core.shapes import Dims, as_int, wrap_dim
 from tensorlab.core.tensor import Tensor
@@ -16,7 +16,7 @@ from tensorlab.ops.reductions import Reduction, accumulating_dtype
 
 def _lines(input: Tensor, dtype: dtype) -> Array:
     """The elements to compute with. A 0-d tensor counts as a line of one."""
-    return working_array(input, dtype).reshape(input._shape or (1,))
+    return at_least_1d(working_array(input, dtype))
 
 
 def _cumsum_backwards(values: Tensor, dim: int) -> Tensor:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from tensorlab.autograd.derivatives import no_derivative, unchanged
-from tensorlab.backends.plain import Array
-from tensorlab.core.arrays import common_device
+from tensorlab.core.arrays import at_least_1d, common_device
 from tensorlab.core.errors import explained, table
 from tensorlab.core.numbers import as_number
 from tensorlab.core.shapes import replaced, wrap_dim
@@ -36,17 +35,13 @@ def _scatter(name: str, input: Tensor, dim: int, index: Tensor, src: Tensor, red
     backend = input._backend
     grids = backend.xp.ix_(*map(backend.xp.arange, positions.shape))  # Each place's own coordinates.
     key: tuple[Any, ...] = (*grids[:dim], positions, *grids[dim + 1 :])
-    values = _at_least_1d(src)[tuple(map(slice, positions.shape))]
+    values = at_least_1d(src._array)[tuple(map(slice, positions.shape))]
     if reduce == "add":
-        backend.add_at(_at_least_1d(input), key, values)
+        backend.add_at(at_least_1d(input._array), key, values)
     elif reduce == "multiply":
-        backend.multiply_at(_at_least_1d(input), key, values)
+        backend.multiply_at(at_least_1d(input._array), key, values)
     else:
-        _at_least_1d(input)[key] = values
-
-
-def _at_least_1d(tensor: Tensor) -> Array:
-    return tensor._array if tensor._shape else tensor._array[None]
+        at_least_1d(input._array)[key] = values
 
 
 def _require_enough_values(index: Tensor, src: Tensor) -> None:
@@ -147,7 +142,7 @@ def index_add(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: 
     key = (*[slice(None)] * dim, checked_positions("index_add_", input, dim, index, IndexError))
     alpha = as_number(alpha, "alpha")
     scaled = source.detach() if alpha == 1 else source.detach() * source.new_full((), alpha)
-    input._backend.add_at(_at_least_1d(input), key, _at_least_1d(scaled))
+    input._backend.add_at(at_least_1d(input._array), key, at_least_1d(scaled._array))
 
     def derivative(grad: Tensor, index: Tensor) -> Tensor:
         return grad.index_select(dim, index).reshape(shape) * alpha

@@ -8,7 +8,7 @@ from typing import Any
 from tensorlab.autograd.graph import record
 from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core import dtypes
-from tensorlab.core.arrays import common_device, from_permuted_array, result_like, working_array
+from tensorlab.core.arrays import at_least_1d, common_device, from_permuted_array, result_like, working_array
 from tensorlab.core.errors import explained, warn
 from tensorlab.core.numbers import as_number, checked_scalar
 from tensorlab.core.shapes import replaced, wrap_dim
@@ -137,7 +137,7 @@ def nonzero(input: Tensor, *, as_tuple: bool = False) -> Any:
             [1, 0]])
     """
     xp = input._backend.xp
-    columns = xp.stack(xp.nonzero(working_array(input).reshape(input._shape or (1,))))
+    columns = xp.stack(xp.nonzero(at_least_1d(working_array(input))))
     positions = from_permuted_array(
         columns if as_tuple else columns[: input.ndim], dtypes.int64, input._device, (1, 0)
     )
@@ -159,7 +159,7 @@ def gather(input: Tensor, dim: int, index: Tensor) -> Tensor:
         check_index_shape("gather", input, dim, index)
         positions = checked_positions("gather", input, dim, index, RuntimeError)
         corner = tuple(slice(None if n == dim else size) for n, size in enumerate(positions.shape))
-        covered = input._array.reshape(whole or (1,))[corner]  # The index may be smaller than the input.
+        covered = at_least_1d(input._array)[corner]  # The index may be smaller than the input.
         picked = input._backend.gather(covered, positions, dim).reshape(index._shape)
 
     def derivative(grad: Tensor, index: Tensor) -> Tensor:
@@ -208,7 +208,7 @@ def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
         )
     error = IndexError if input.ndim <= 1 or dim == 0 else RuntimeError
     positions = checked_positions("index_select", input, dim, index, error)
-    picked = input._array.reshape(whole or (1,)).take(positions, axis=dim)
+    picked = at_least_1d(input._array).take(positions, axis=dim)
 
     def derivative(grad: Tensor, index: Tensor) -> Tensor:
         return grad.new_zeros(whole).index_add_(dim, index, grad)

@@ -23,7 +23,7 @@ from tensorlab.autograd.graph import (
 )
 from tensorlab.autograd.modes import mode
 from tensorlab.core.arrays import alias, assemble, blank_like, common_device, repoint
-from tensorlab.core.errors import explained, not_a_tensor, table, warn
+from tensorlab.core.errors import cannot_grow, explained, not_a_tensor, table, warn
 from tensorlab.core.promotion import can_cast
 from tensorlab.core.shapes import Shape, contiguous_strides, is_dense
 from tensorlab.core.tensor import Tensor
@@ -106,10 +106,9 @@ def in_place(definition: Callable[..., Tensor]) -> Callable[..., Tensor]:
         original = _copy(input) if recorded else input  # A derivative may need the values from before.
         result = definition(original, *args, **kwargs)
         if result._shape != input._shape:
-            raise explained(
-                RuntimeError,
-                f"output with shape {list(input._shape)} doesn't match the broadcast "
-                f"shape {list(result._shape)}",
+            raise cannot_grow(
+                input._shape,
+                result._shape,
                 "An in-place operation cannot change its tensor's shape. "
                 "Make a new one: a = a + b, not a += b.",
             )
