@@ -28,11 +28,11 @@ from typing import Any
 import nbformat
 import psutil
 
-from tensorlab.course.answers.files import Walker
-from tensorlab.course.answers.finding import Code
-from tensorlab.course.catalog import Chapter
 from tensorlab.course.checking.checker import checker_for
-from tensorlab.course.isolation.sandbox import PACKAGE, make_sandbox
+from tensorlab.course.marking.answers.files import Walker
+from tensorlab.course.marking.answers.finding import Code
+from tensorlab.course.marking.isolation.sandbox import PACKAGE, make_sandbox
+from tensorlab.course.records.catalog import Chapter
 from tests.course import generated_class
 from tests.course.exercise_checks import CATALOG
 from tests.course.small_course import save

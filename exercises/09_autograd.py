@@ -21,7 +21,7 @@ from tensorlab.course.checking import (
     size,
     tensor,
 )
-from tensorlab.course.checking.data import TensorData
+from tensorlab.course.checking.plain_data import TensorData
 
 Step = tuple[str, str, str, str]
 NO_AUTOGRAD = ("backward", "grad", "requires_grad_")

@@ -8,8 +8,8 @@ import stat
 import sys
 from pathlib import Path
 
-from tensorlab.course.catalog import CONTENT
 from tensorlab.course.commands.launching import CONFIGURATION, WELCOME
+from tensorlab.course.records.catalog import CONTENT
 
 c = get_config()  # noqa: F821
 programs = Path(sys.executable).parent

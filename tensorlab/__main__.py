@@ -1,6 +1,6 @@
 """`python -m tensorlab`."""
 
-from tensorlab.course.cli import main
+from tensorlab.course.commands.cli import main
 
 if __name__ == "__main__":
     main()

@@ -15,11 +15,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tensorlab.course.catalog import Catalog, Chapter
+from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.checking.checker import checker_for
 from tensorlab.course.checking.declaration import Exercise
-from tensorlab.course.checking.observing import observe
-from tensorlab.course.errors import Unusable
+from tensorlab.course.checking.observing.observer import observe
+from tensorlab.course.records.catalog import Catalog, Chapter
 
 EXAMINED = Path(__file__).resolve().parents[1] / "tests" / "course" / "equivalent_mutants.toml"
 TIME_LIMIT = 2.0

@@ -13,9 +13,10 @@ from typing import Any
 import typer.main
 
 from tensorlab import course
-from tensorlab.course import checking, cli
-from tensorlab.course.catalog import Catalog
+from tensorlab.course import checking
 from tensorlab.course.checking.declaration import Exercise
+from tensorlab.course.commands import cli
+from tensorlab.course.records.catalog import Catalog
 
 SNAPSHOT = Path(__file__).resolve().parents[1] / "tests" / "compatibility" / "course_promises.txt"
 

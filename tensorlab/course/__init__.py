@@ -10,14 +10,14 @@ import typing as _typing
 
 if _typing.TYPE_CHECKING:
     from tensorlab.course import explore
-    from tensorlab.course.data import load_digits, load_photo
-    from tensorlab.course.drills import drill
-    from tensorlab.course.feedback import check, hint, show_progress, solution
+    from tensorlab.course.notebook.datasets import load_digits, load_photo
+    from tensorlab.course.notebook.drills import drill
+    from tensorlab.course.notebook.feedback import check, hint, show_progress, solution
+    from tensorlab.course.notebook.predictions import predict
+    from tensorlab.course.notebook.tracebacks import expect_error, full_tracebacks
     from tensorlab.course.pictures.graphs import show_graph
     from tensorlab.course.pictures.plots import plot
     from tensorlab.course.pictures.tensors import show
-    from tensorlab.course.predictions import predict
-    from tensorlab.course.tracebacks import expect_error, full_tracebacks
 
 __all__ = [
     "check",
@@ -37,20 +37,20 @@ __all__ = [
 ]
 
 _HOMES = {
-    "check": "feedback",
-    "drill": "drills",
-    "expect_error": "tracebacks",
+    "check": "notebook.feedback",
+    "drill": "notebook.drills",
+    "expect_error": "notebook.tracebacks",
     "explore": "explore",
-    "full_tracebacks": "tracebacks",
-    "hint": "feedback",
-    "load_digits": "data",
-    "load_photo": "data",
+    "full_tracebacks": "notebook.tracebacks",
+    "hint": "notebook.feedback",
+    "load_digits": "notebook.datasets",
+    "load_photo": "notebook.datasets",
     "plot": "pictures.plots",
-    "predict": "predictions",
+    "predict": "notebook.predictions",
     "show": "pictures.tensors",
     "show_graph": "pictures.graphs",
-    "show_progress": "feedback",
-    "solution": "feedback",
+    "show_progress": "notebook.feedback",
+    "solution": "notebook.feedback",
 }
 
 
@@ -69,4 +69,4 @@ if not _typing.TYPE_CHECKING:  # A type checker would take it to mean that every
     __getattr__ = _load
 
 if "IPython" in _sys.modules:
-    _importlib.import_module(f"{__name__}.tracebacks").install()
+    _importlib.import_module(f"{__name__}.notebook.tracebacks").install()

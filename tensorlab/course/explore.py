@@ -3,17 +3,17 @@
 Arguments only set where the controls start.
 """
 
-from tensorlab.course.explorers.backward import backward
-from tensorlab.course.explorers.broadcasting import broadcasting
-from tensorlab.course.explorers.descent import descent
-from tensorlab.course.explorers.dtypes import dtypes
-from tensorlab.course.explorers.gather import gather
-from tensorlab.course.explorers.indexing import indexing
-from tensorlab.course.explorers.joining import joining
-from tensorlab.course.explorers.matmul import matmul
-from tensorlab.course.explorers.reductions import reductions
-from tensorlab.course.explorers.sampling import sampling
-from tensorlab.course.explorers.storage import storage
+from tensorlab.course.pictures.explorers.backward_explorer import backward
+from tensorlab.course.pictures.explorers.broadcasting_explorer import broadcasting
+from tensorlab.course.pictures.explorers.descent_explorer import descent
+from tensorlab.course.pictures.explorers.dtypes_explorer import dtypes
+from tensorlab.course.pictures.explorers.gather_explorer import gather
+from tensorlab.course.pictures.explorers.indexing_explorer import indexing
+from tensorlab.course.pictures.explorers.joining_explorer import joining
+from tensorlab.course.pictures.explorers.matmul_explorer import matmul
+from tensorlab.course.pictures.explorers.reductions_explorer import reductions
+from tensorlab.course.pictures.explorers.sampling_explorer import sampling
+from tensorlab.course.pictures.explorers.storage_explorer import storage
 
 __all__ = [
     "backward",

@@ -10,10 +10,10 @@ from contextlib import redirect_stdout
 import pytest
 
 import tensorlab
-from tensorlab.course import settings
+from tensorlab.course.base import surroundings
 from tensorlab.course.checking.checker import Checker
-from tensorlab.course.checking.data import tensors_in
-from tensorlab.course.checking.observing import observe
+from tensorlab.course.checking.observing.observer import observe
+from tensorlab.course.checking.plain_data import tensors_in
 from tests.course.exercise_checks import CATALOG, EXERCISES, load
 from tools.notebook import chapters, code_cells, read
 
@@ -35,7 +35,7 @@ REFUSED_ON_A_GPU = {
 def test_model_answer_passes_with_its_inputs_on_the_gpu(exercise, cuda, monkeypatch):
     answer = load(CATALOG.chapter(exercise.chapter).solutions, tensorlab)[exercise.name]
     checker = Checker(exercise)
-    monkeypatch.setattr(settings, "_use_device", lambda *_: None)  # A learner's check is always on the CPU.
+    monkeypatch.setattr(surroundings, "_use_device", lambda *_: None)  # A check is always on the CPU.
     tensorlab.set_default_device(cuda)
     run = observe(answer, checker.task)
     verdict = checker.undiagnosed(run)

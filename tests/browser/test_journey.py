@@ -8,7 +8,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from tensorlab.course.progress import Progress
+from tensorlab.course.records.progress import Progress
 from tests.browser.conftest import PATIENCE_MS
 from tests.course.exercise_checks import CATALOG
 from tests.course.generated_class import answers_to

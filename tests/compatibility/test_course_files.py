@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tensorlab.course.progress import Progress
+from tensorlab.course.records.progress import Progress
 from tools import snapshot
 
 each_version = pytest.mark.parametrize(

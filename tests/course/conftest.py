@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from tensorlab.course import catalog, cli
+from tensorlab.course.commands import cli
+from tensorlab.course.records import catalog
 from tests.course import small_course
 
 

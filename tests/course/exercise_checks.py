@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tensorlab.course.catalog import Catalog
+from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.checking.checker import checker_for
-from tensorlab.course.errors import Unusable
-from tensorlab.course.verdicts import verdict_html, verdict_text
+from tensorlab.course.pictures.verdicts import verdict_html, verdict_text
+from tensorlab.course.records.catalog import Catalog
 
 ANSWERS = Path(__file__).resolve().parents[1] / "answers"
 CATALOG = Catalog()

@@ -15,8 +15,8 @@ import zipfile
 from dataclasses import dataclass, field
 
 from tensorlab import __version__
-from tensorlab.course.answers.manifest import Manifest
 from tensorlab.course.checking.checker import checker_for
+from tensorlab.course.records.manifest import Manifest
 from tests.course.exercise_checks import ANSWERS, run
 from tests.course.small_course import save
 

@@ -10,7 +10,7 @@ import pytest
 import tensorlab as torch
 from tensorlab.course.checking import exercise, floats
 from tensorlab.course.checking.checker import Checker, checker_for
-from tensorlab.course.checking.observing import observe
+from tensorlab.course.checking.observing.observer import observe
 from tests.course import verdict_table
 from tests.course.verdict_table import SAMPLES, define
 

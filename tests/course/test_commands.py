@@ -11,11 +11,11 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from tensorlab.course import catalog
+from tensorlab.course.base.definitions import definition_in, fingerprint
 from tensorlab.course.commands import doctor
 from tensorlab.course.commands.launching import jupyterlab_command
-from tensorlab.course.definitions import definition_in, fingerprint
-from tensorlab.course.progress import Progress
+from tensorlab.course.records import catalog
+from tensorlab.course.records.progress import Progress
 from tests.course.small_course import HEADER, RIGHT, STUBS, WRONG, cells_of, notebook, save, worked
 from tests.course.verdict_table import SAMPLE_FILE
 

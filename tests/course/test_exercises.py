@@ -8,10 +8,10 @@ import pytest
 
 import tensorlab
 from tensorlab.course import check
-from tensorlab.course.answers.finding import Code
-from tensorlab.course.catalog import CONTENT, Catalog
+from tensorlab.course.base.definitions import definition_in, fingerprint
 from tensorlab.course.checking.checker import checker_for
-from tensorlab.course.definitions import definition_in, fingerprint
+from tensorlab.course.marking.answers.finding import Code
+from tensorlab.course.records.catalog import CONTENT, Catalog
 from tests.course import exercise_checks as checks
 from tests.course.exercise_checks import ANSWERS, CATALOG, EXERCISES, each_chapter, each_exercise
 

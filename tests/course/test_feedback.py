@@ -10,7 +10,7 @@ import pytest
 
 import tensorlab as torch
 from tensorlab.course import check, hint, show_progress, solution
-from tensorlab.course.progress import Progress
+from tensorlab.course.records.progress import Progress
 from tests.course.exercise_checks import run
 from tests.course.small_course import RIGHT, STUBS, WRONG, save
 from tests.course.verdict_table import SAMPLE_FILE
@@ -108,7 +108,7 @@ def test_progress_switched_off_writes_nothing(shown, here, monkeypatch):
 
 def test_notebooks_saving_at_once_lose_nothing_of_each_others():
     script = (
-        "import sys; from tensorlab.course.progress import Progress; print(flush=True); input()\n"
+        "import sys; from tensorlab.course.records.progress import Progress; print(flush=True); input()\n"
         "for n in range(30): Progress().record_verdict(f'{sys.argv[1]}{n}', 'passed', '')"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

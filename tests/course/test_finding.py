@@ -2,8 +2,8 @@
 
 import pytest
 
-from tensorlab.course.answers.finding import Code
-from tensorlab.course.definitions import definition_in
+from tensorlab.course.base.definitions import definition_in
+from tensorlab.course.marking.answers.finding import Code
 
 STUB = "def f():\n    ..."
 USES_K = "def f():\n    return k"

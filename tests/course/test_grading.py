@@ -11,12 +11,12 @@ from pathlib import Path
 
 import pytest
 
-from tensorlab.course import marking
-from tensorlab.course.answers import files
+from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.classroom.learners import Learner, platform_name
 from tensorlab.course.classroom.reports import page_names
 from tensorlab.course.classroom.roster import apply_roster, read_roster
-from tensorlab.course.errors import Unusable
+from tensorlab.course.marking import work
+from tensorlab.course.marking.answers import files
 from tests.course.generated_class import submission, zipped
 from tests.course.small_course import RIGHT, WRONG, cells_of, notebook, save, worked
 from tests.course.verdict_table import SAMPLE_FILE
@@ -215,7 +215,7 @@ def test_refused_archive_gets_a_row_with_its_cause_and_the_run_goes_on(grade, mo
 
 
 def test_monstrous_code_costs_only_its_author(grade, monkeypatch):
-    monkeypatch.setattr(marking, "READING_SECONDS", 2)
+    monkeypatch.setattr(work, "READING_SECONDS", 2)
     contents = {
         "class/long sum.py": "def double(x):\n    return x + x" + " + 0" * 400,
         "class/tangle.py": "k = 0\n" + "k += 1\n" * 4000 + "def double(x): return x * 2 + k",

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tensorlab.course.isolation import runner, sandbox, wire
+from tensorlab.course.marking.isolation import runner, sandbox, wire
 from tests.course.small_course import save, worked
 
 pytestmark = pytest.mark.usefixtures("small")

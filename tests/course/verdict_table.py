@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tensorlab.course.catalog import Catalog
 from tensorlab.course.checking.checker import checker_for
-from tensorlab.course.verdicts import verdict_text
+from tensorlab.course.pictures.verdicts import verdict_text
+from tensorlab.course.records.catalog import Catalog
 from tests.course.exercise_checks import assert_is_drawn, run
 
 SAMPLE_FILE = Path(__file__).with_name("sample_exercises.py")

@@ -6,10 +6,11 @@ import pytest
 import torch as pytorch
 
 import tensorlab
-from tensorlab.course import explore, outcomes
-from tensorlab.course.drills.practice import makers_for
-from tensorlab.course.explorers.reductions import OPERATIONS
+from tensorlab.course import explore
+from tensorlab.course.notebook import outcomes
+from tensorlab.course.notebook.drills.practice import makers_for
 from tensorlab.course.pictures import page
+from tensorlab.course.pictures.explorers.reductions_explorer import OPERATIONS
 
 CALLS = [
     *(f"{name}()" for name in explore.__all__),

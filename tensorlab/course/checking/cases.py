@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from tensorlab.course.checking.data import Case, TensorData, map_leaves, tensors_in
 from tensorlab.course.checking.inputs import Bound, Draw, Spec, names_in
+from tensorlab.course.checking.plain_data import Case, TensorData, map_leaves, tensors_in
 from tensorlab.course.checking.values import to_arrays, to_data
 
 EDGES = ("size_one", "square", "non_contiguous", "empty", "ties")

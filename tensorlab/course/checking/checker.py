@@ -10,15 +10,15 @@ from types import ModuleType
 from typing import Any
 
 import tensorlab
-from tensorlab.course.checking.comparing import Difference, one_line
-from tensorlab.course.checking.data import Function, Run, Status, Task
+from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.checking.declaration import Exercise
-from tensorlab.course.checking.expectations import Expectation, expect, expect_prediction
-from tensorlab.course.checking.guesses import wrong_entries
-from tensorlab.course.checking.judging import Trial, behave_alike, judge
-from tensorlab.course.checking.observing import observe
+from tensorlab.course.checking.judging.comparing import Difference, one_line
+from tensorlab.course.checking.judging.expectations import Expectation, expect, expect_prediction
+from tensorlab.course.checking.judging.guesses import wrong_entries
+from tensorlab.course.checking.judging.trials import Trial, behave_alike, judge
+from tensorlab.course.checking.observing.observer import observe
+from tensorlab.course.checking.plain_data import Function, Run, Status, Task
 from tensorlab.course.checking.rules import Breach
-from tensorlab.course.errors import Unusable
 
 READABLE_ELEMENTS = 40  # A case with more is a lot to take in.
 

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from tensorlab.course.checking.cases import DEFAULT_EDGES, Recipe
-from tensorlab.course.checking.data import Function, exception_names
 from tensorlab.course.checking.inputs import Bound, as_spec
+from tensorlab.course.checking.plain_data import Function, exception_names
 from tensorlab.course.checking.rules import Rule, WrittenDown
 
 KINDS = ("write", "repair", "build")

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tensorlab.course.checking.data import TensorData
+from tensorlab.course.checking.plain_data import TensorData
 from tensorlab.course.checking.values import tensor
 
 Bound = int | str  # A number, or an expression of named sizes.

@@ -3,9 +3,9 @@
 import builtins
 from dataclasses import dataclass
 
-from tensorlab.course.checking.data import DTYPES, Run
+from tensorlab.course.base.wording import in_words
 from tensorlab.course.checking.operations import WAYS_OUT, canonical
-from tensorlab.course.wording import in_words
+from tensorlab.course.checking.plain_data import DTYPES, Run
 
 GROWTH_ALLOWED = 7  # A branch, or a loop over dimensions, may run a few more times on a larger input.
 LITERAL_NAMES = {

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tensorlab.course.checking.data import DTYPES, FLOATS, Named, TensorData, map_leaves
+from tensorlab.course.checking.plain_data import DTYPES, FLOATS, Named, TensorData, map_leaves
 
 
 class ArrayWithGrad(np.ndarray):

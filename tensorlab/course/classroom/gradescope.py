@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 
-from tensorlab.course.catalog import Catalog, Chapter
+from tensorlab.course.base.disk import is_zip_with, write_atomically, writing_zip
+from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.classroom.results import Result
-from tensorlab.course.disk import is_zip_with, write_atomically, writing_zip
-from tensorlab.course.errors import Unusable
-from tensorlab.course.isolation.sandbox import PACKAGE
-from tensorlab.course.marking import Mark
-from tensorlab.course.verdicts import verdict_text
+from tensorlab.course.marking.isolation.sandbox import PACKAGE
+from tensorlab.course.marking.work import Mark
+from tensorlab.course.pictures.verdicts import verdict_text
+from tensorlab.course.records.catalog import Catalog, Chapter
 
 TEMPLATES = Path(__file__).with_name("templates")
 EXECUTABLE = 0o100755 << 16  # A file's mode, where a zip keeps it.

@@ -16,16 +16,16 @@ from typing import Any
 from rich.console import Console
 from rich.progress import track
 
-from tensorlab.course.answers.files import EMPTY_FOLDER, Walker
-from tensorlab.course.catalog import Catalog, Chapter
+from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.checking.checker import checker_for
 from tensorlab.course.classroom import gradescope, reports
 from tensorlab.course.classroom.learners import Learner, gather, platform_name
 from tensorlab.course.classroom.results import Result, assess
 from tensorlab.course.classroom.roster import apply_roster, read_roster
-from tensorlab.course.errors import Unusable
-from tensorlab.course.isolation.sandbox import Sandbox, make_sandbox
-from tensorlab.course.marking import Work
+from tensorlab.course.marking.answers.files import EMPTY_FOLDER, Walker
+from tensorlab.course.marking.isolation.sandbox import Sandbox, make_sandbox
+from tensorlab.course.marking.work import Work
+from tensorlab.course.records.catalog import Catalog, Chapter
 
 
 @dataclass

@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tensorlab.course.answers.files import File, Walker
-from tensorlab.course.catalog import Catalog
-from tensorlab.course.wording import printable
+from tensorlab.course.base.wording import printable
+from tensorlab.course.marking.answers.files import File, Walker
+from tensorlab.course.records.catalog import Catalog
 
 # As in leeann_LATE_123_4567_work.ipynb, and in Ann Lee_12_assignsubmission_file_work.ipynb.
 CANVAS = re.compile(

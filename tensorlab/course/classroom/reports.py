@@ -16,16 +16,16 @@ import jinja2
 from markupsafe import Markup
 
 from tensorlab import __version__
-from tensorlab.course.catalog import Chapter
+from tensorlab.course.base.disk import replacing, write_atomically
+from tensorlab.course.base.unusable import Unusable
+from tensorlab.course.base.wording import counted
 from tensorlab.course.classroom.learners import Learner
 from tensorlab.course.classroom.results import Result
-from tensorlab.course.disk import replacing, write_atomically
-from tensorlab.course.errors import Unusable
-from tensorlab.course.isolation.sandbox import Sandbox
-from tensorlab.course.marking import Mark
+from tensorlab.course.marking.isolation.sandbox import Sandbox
+from tensorlab.course.marking.work import Mark
 from tensorlab.course.pictures import page
-from tensorlab.course.verdicts import verdict_html
-from tensorlab.course.wording import counted
+from tensorlab.course.pictures.verdicts import verdict_html
+from tensorlab.course.records.catalog import Chapter
 
 FORMAT = 1
 COLUMNS = ("student", "passed", "total", "id", "late", "notes", "feedback")

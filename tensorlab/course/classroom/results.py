@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tensorlab import __version__
-from tensorlab.course import definitions
-from tensorlab.course.catalog import Catalog, Chapter
+from tensorlab.course.base import definitions
 from tensorlab.course.classroom.learners import Learner
-from tensorlab.course.marking import Mark, Work
+from tensorlab.course.marking.work import Mark, Work
+from tensorlab.course.records.catalog import Catalog, Chapter
 
 TRIVIAL = 40  # In syntax nodes. Two people may well write the same answer of this size or less.
 

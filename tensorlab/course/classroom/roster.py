@@ -9,10 +9,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from tensorlab.course.answers.documents import SIGNATURES, decode
+from tensorlab.course.base.unusable import Unusable
+from tensorlab.course.base.wording import printable
 from tensorlab.course.classroom.learners import COPY_MARK, Learner
-from tensorlab.course.errors import Unusable
-from tensorlab.course.wording import printable
+from tensorlab.course.marking.answers.documents import SIGNATURES, decode
 
 FULL_NAME = ("student", "full name", "student name", "name", "learner", "姓名", "学生")
 FIRST_NAME = ("first name", "firstname", "given name", "名")

@@ -1,1 +1,1 @@
-"""What a learner's commands do. `cli.py` parses their arguments."""
+"""The command line. `cli.py` parses the arguments, and the floors below do the work."""

@@ -12,8 +12,8 @@ from importlib import metadata
 
 import tensorlab
 from tensorlab.backends import cuda
-from tensorlab.course.catalog import CONTENT, Catalog
-from tensorlab.course.isolation.sandbox import make_sandbox
+from tensorlab.course.marking.isolation.sandbox import make_sandbox
+from tensorlab.course.records.catalog import CONTENT, Catalog
 
 NEEDED = ("numpy", "scipy", "jupyterlab", "ipykernel", "ipywidgets", "matplotlib")
 CUPY = ("cupy", "cupy-cuda11x", "cupy-cuda12x", "cupy-cuda13x")

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from tensorlab.course.errors import Unusable
+from tensorlab.course.base.unusable import Unusable
 
 WELCOME = "00_welcome.ipynb"
 CONFIGURATION = Path(__file__).with_name("jupyter")  # Keeps JupyterLab offline, and quick to start.

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tensorlab.course.library import short_name
+from tensorlab.course.base.library import short_name
 
 Index = tuple[int, ...]
 DIGITS = 4

@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tensorlab.course.library import is_tensor, library_of, variable_name
+from tensorlab.course.base.library import is_tensor, library_of, variable_name
 from tensorlab.course.pictures import drawing as draw
 from tensorlab.course.pictures import page
 from tensorlab.course.pictures.drawing import GREY, RIGHT, Drawing

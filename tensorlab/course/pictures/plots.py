@@ -12,7 +12,7 @@ from IPython import get_ipython
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from tensorlab.course.library import is_tensor
+from tensorlab.course.base.library import is_tensor
 from tensorlab.course.pictures.drawing import DIMENSION_COLOURS
 
 INK = "#7b7b7b"  # A PNG cannot follow the theme. This grey stands out equally on white and on black.

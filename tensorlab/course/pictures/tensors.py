@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tensorlab.course.library import is_tensor, variable_name
+from tensorlab.course.base.library import is_tensor, variable_name
 from tensorlab.course.pictures import images as pixels
 from tensorlab.course.pictures import page
 from tensorlab.course.pictures.drawing import Drawing

@@ -9,8 +9,12 @@ import pytest
 
 import tensorlab as torch
 from tensorlab.course import explore
-from tensorlab.course.explorers import backward, gather, matmul, reductions, sampling
 from tensorlab.course.pictures.drawing import MARK
+from tensorlab.course.pictures.explorers import backward_explorer as backward
+from tensorlab.course.pictures.explorers import gather_explorer as gather
+from tensorlab.course.pictures.explorers import matmul_explorer as matmul
+from tensorlab.course.pictures.explorers import reductions_explorer as reductions
+from tensorlab.course.pictures.explorers import sampling_explorer as sampling
 
 ODD_ENTRIES = ["", " ", "-", "-1", "0", "1", "2,", "1.5", "1e400", "nan", "None", "True", "٣", "\x00"]
 ODD_ENTRIES += ["[", "[]", "[[]]", "()", "...", "[1, [2]]", "1, 1, 1, 1", "999, 999", "9" * 400, "9**9**9"]

@@ -6,9 +6,10 @@ import ipywidgets as widgets
 import pytest
 
 import tensorlab as torch
-from tensorlab.course import drill, outcomes, predict
-from tensorlab.course.drills.practice import SAME_AGAIN, SIMILAR, TOPICS, Practice, makers_for
-from tensorlab.course.drills.questions import Question
+from tensorlab.course import drill, predict
+from tensorlab.course.notebook import outcomes
+from tensorlab.course.notebook.drills.practice import SAME_AGAIN, SIMILAR, TOPICS, Practice, makers_for
+from tensorlab.course.notebook.drills.questions import Question
 
 CODE, CHOICES = "(torch.ones(4, 1) + torch.ones(3)).shape", ["[4, 1]", "[4, 3]", "RuntimeError"]
 

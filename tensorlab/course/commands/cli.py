@@ -1,0 +1,237 @@
+"""The `tensorlab` command."""
+
+import codecs
+import io
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from tensorlab import __version__
+from tensorlab.course.base.disk import OUR_FOLDER, course_folder, is_course_copy
+from tensorlab.course.base.unusable import Unusable
+from tensorlab.course.checking.declaration import Exercise
+from tensorlab.course.classroom.gradescope import write_bundle
+from tensorlab.course.classroom.grading import Options, grade_class
+from tensorlab.course.commands.doctor import examine
+from tensorlab.course.commands.launching import open_jupyterlab
+from tensorlab.course.commands.terminal import print_marks, print_progress, say
+from tensorlab.course.folder import resetting, submitting
+from tensorlab.course.folder.handout import Copy
+from tensorlab.course.marking.answers.files import Walker
+from tensorlab.course.marking.isolation.sandbox import make_sandbox
+from tensorlab.course.marking.work import Mark, Work
+from tensorlab.course.records.catalog import Catalog
+from tensorlab.course.records.progress import Progress
+
+JSON_FORMAT = 1
+DEFAULT_FOLDER = Path("my-course")
+UNUSABLE = 2  # The exit code.
+
+app = typer.Typer(
+    help="An interactive course on tensors and autograd.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+Folder = Annotated[
+    Path | None, Argument(metavar="[DIR]", help="Your copy of the course (default: this one).")
+]
+Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Notebooks, .py files, folders or zips.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+OwnFiles = Annotated[
+    list[Path] | None, Option("--exercises", metavar="FILE", help="A teacher's own exercises.")
+]
+Chapters = Annotated[list[str] | None, Option("--chapters", metavar="LIST", help="Such as 4, or 1-3,7.")]
+OutputZip = Annotated[Path, Option("-o", "--output", metavar="FILE", help="The zip to write.")]
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A console may lack the letters of a name.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="tensorlab")
+    except (Unusable, OSError) as error:
+        say(str(error), error=True)
+        sys.exit(UNUSABLE)
+
+
+@app.callback(invoke_without_command=True)
+def options(version: Annotated[bool, Option("--version", help="Print the version.")] = False) -> None:
+    if version:
+        say(f"tensorlab {__version__}")
+        raise typer.Exit
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def start(
+    arguments: Annotated[list[str] | None, Argument(metavar="[DIR] [JUPYTERLAB OPTIONS]")] = None,
+    copy_only: Annotated[bool, Option("--copy-only", help="Do not open JupyterLab.")] = False,
+    no_solutions: Annotated[bool, Option("--no-solutions", help="Withhold the model answers.")] = False,
+) -> None:
+    """Copy the notebooks into DIR and open JupyterLab. Never overwrites your work."""
+    further = list(arguments or [])
+    folder = Path(further.pop(0)) if further and not further[0].startswith("-") else _usual_folder()
+    if copy_only and further:
+        raise Unusable(f"{further[0]} is for JupyterLab, which --copy-only does not open.")
+    for line in Copy(folder).complete(no_solutions):
+        say(line)
+    if not copy_only:
+        raise typer.Exit(open_jupyterlab(folder, further))
+
+
+@app.command()
+def update(folder: Folder = None) -> None:
+    """Bring changed chapters up to date, keeping your answers, your progress and a backup."""
+    folder = _existing(folder)
+    if not (folder / OUR_FOLDER).is_dir():
+        raise Unusable(f"{folder} is not a copy of the course. `tensorlab start` makes one.")
+    for line in Copy(folder).update():
+        say(line)
+
+
+@app.command()
+def exercises(as_json: AsJson = False, own: OwnFiles = None) -> None:
+    """List the exercises."""
+    everything = Catalog(own or ()).exercises.values()
+    if as_json:
+        _print_json([_listing(exercise) for exercise in everything])
+    else:
+        for exercise in everything:
+            say(f"{exercise.chapter:22}{exercise.kind:9}{'*' * exercise.difficulty:5}{exercise.name}")
+
+
+@app.command()
+def check(paths: Paths, as_json: AsJson = False, own: OwnFiles = None) -> None:
+    """Check saved work. Exits 0 if all passed, 1 if not, and 2 on unusable input."""
+    work = Work([file for path in paths for file in Walker().walk(path)], Catalog(own or ()))
+    marks = _mark(work, own)
+    if as_json:
+        _print_json([mark.to_json() for mark in marks])
+    else:
+        print_marks(marks)
+    for note in work.notes(marks):
+        say(note, error=True)
+    if any(file.matters for file in work.unusable):
+        raise typer.Exit(UNUSABLE)
+    raise typer.Exit(any(mark.verdict.status != "passed" for mark in marks))
+
+
+@app.command()
+def submit(
+    output: OutputZip,
+    folder: Folder = None,
+    name: Annotated[str, Option("--name", help="Your name, as your teacher knows it.")] = "",
+    own: OwnFiles = None,
+) -> None:
+    """Check your work, and pack it in one file to hand in."""
+    folder = _existing(folder)
+    submitting.require_free(output)
+    files = Walker(open_archives=False, skip=[file.resolve() for file in own or ()]).walk(folder)
+    work = Work(list(files), Catalog(own or ()))
+    marks = _mark(work, own)
+    submitting.pack(work, marks, name.strip(), output)
+    print_marks(marks)
+    saved = Progress(folder)
+    for note in [*work.notes(marks), *submitting.surprises(marks, saved.entries()), *saved.notices()]:
+        say(f"Note: {note}")
+    say(f"Wrote {output}. Hand that file in.")
+
+
+@app.command()
+def progress(folder: Folder = None, own: OwnFiles = None) -> None:
+    """Show which exercises you have passed."""
+    saved = Progress(_existing(folder))
+    print_progress(Catalog(own or ()), saved.statuses())
+    for notice in saved.notices():
+        say(notice, error=True)
+
+
+@app.command()
+def reset(name: Annotated[str, Argument(help="An exercise or a chapter.")], folder: Folder = None) -> None:
+    """Restore one exercise or chapter, keeping a backup."""
+    for line in resetting.reset(name, _existing(folder)):
+        say(line)
+
+
+@app.command()
+def doctor() -> None:
+    """Say what is installed, whether the GPU works, and how to fix what does not."""
+    findings = list(examine())
+    for finding in findings:
+        say(f"{finding.topic:12}{finding.words}")
+        for line in finding.fix.splitlines():
+            say(f"{'':12}{line}")
+    raise typer.Exit(any(finding.is_fatal for finding in findings))
+
+
+@app.command()
+def grade(
+    paths: Paths,
+    output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="Where the grades go.")],
+    chapters: Chapters = None,
+    roster: Annotated[Path | None, Option(metavar="FILE", help="Names, so that each gets a row.")] = None,
+    own: OwnFiles = None,
+    encoding: Annotated[str | None, Option(help="Of text and zipped names that are not Unicode.")] = None,
+    jobs: Annotated[int | None, Option(min=1, help="Learners at once (default: one a core).")] = None,
+    gradescope: Annotated[bool, Option("--gradescope", help="One learner: also write results.json.")] = False,
+) -> None:
+    """Grade a class, from its files or a learning platform's export."""
+    try:
+        codecs.lookup(encoding or "utf-8")
+    except LookupError as error:
+        raise Unusable(f"There is no encoding {encoding!r}. Try gbk, shift_jis, cp949 or cp1251.") from error
+    options = Options(paths, output, chapters or [], roster, own or [], encoding, jobs, gradescope)
+    for line in grade_class(options):
+        say(line)
+
+
+@app.command()
+def gradescope(
+    output: OutputZip,
+    chapters: Chapters = None,
+    own: OwnFiles = None,
+) -> None:
+    """Build an autograder to upload to Gradescope."""
+    catalog = Catalog(own or ())
+    chosen = catalog.choose(chapters) if chapters else catalog.own or catalog.chapters
+    write_bundle(catalog, chosen, output)
+    points = sum(len(chapter.exercises) for chapter in chosen)
+    say(f"Wrote {output}. Set the assignment's points to {points}.")
+
+
+def _usual_folder() -> Path:
+    return course_folder() if is_course_copy(course_folder()) else DEFAULT_FOLDER
+
+
+def _existing(folder: Path | None) -> Path:
+    if folder is None:
+        return _usual_folder() if _usual_folder().is_dir() else Path()
+    if not folder.is_dir():
+        raise Unusable(f"There is no folder at {folder}.")
+    return folder
+
+
+def _mark(work: Work, own: list[Path] | None) -> list[Mark]:
+    chapters = work.chapters_met()
+    if not chapters:
+        causes = work.notes([])
+        if work.files:
+            causes.append("No exercise was found there. An answer is a function with its exercise's name.")
+        raise Unusable("\n".join(causes))
+    return list(work.mark(chapters, make_sandbox(own or ())))
+
+
+def _listing(exercise: Exercise) -> dict[str, Any]:
+    hints = len(exercise.hint_texts)
+    return {"name": exercise.name, "chapter": exercise.chapter, "kind": exercise.kind, "hints": hints}
+
+
+def _print_json(rows: list[dict[str, Any]]) -> None:
+    print(json.dumps({"format": JSON_FORMAT, "exercises": rows}, indent=1))

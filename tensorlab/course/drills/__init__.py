@@ -1,5 +1,0 @@
-"""Endless practice questions. They hold no answers: running the code gives those."""
-
-from tensorlab.course.drills.panel import drill
-
-__all__ = ["drill"]

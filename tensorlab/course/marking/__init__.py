@@ -1,0 +1,1 @@
+"""Finding an answer in a file, and running it in isolation."""

@@ -1,0 +1,93 @@
+"""Reading the code out of a notebook or a script. A file's content decides what it is, more than its name."""
+
+import codecs
+import json
+import re
+from contextlib import suppress
+from typing import Any
+
+from tensorlab.course.base.unusable import Unusable
+
+MOST_CODE = 2_000_000  # Characters in one file.
+NOTEBOOK_NAME = re.compile(r"\.ipynb\b", re.IGNORECASE)
+SCRIPT_NAME = re.compile(r"\.py(\.txt)?$", re.IGNORECASE)
+BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+SIGNATURES = {
+    b"%PDF": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"{\\rtf": "a word processor's document",
+    b"\xd0\xcf\x11\xe0": "an Office document",
+    b"PK\x03\x04": "an Office document or another packed file",
+    b"Rar!": "a RAR archive (only zip can be opened)",
+    b"7z\xbc\xaf": "a 7z archive (only zip can be opened)",
+    b"\x1f\x8b": "a gzip archive (only zip can be opened)",
+}
+WEB_PAGE = re.compile(r"\s*<(!doctype|html|head|body|\?xml|!--|meta)", re.IGNORECASE)
+
+
+def is_named_as_code(name: str) -> bool:
+    return bool(NOTEBOOK_NAME.search(name) or SCRIPT_NAME.search(name))
+
+
+def read_code(name: str, data: bytes, encoding: str | None = None) -> list[str]:
+    """The code cells of a notebook, or a script as one cell. An error's message follows the file's name."""
+    for signature, what in SIGNATURES.items():
+        if data.startswith(signature):
+            raise Unusable(f"is {what}, not a notebook or a Python file")
+    text = decode(data, encoding)
+    if not text.strip("\0 \t\r\n"):
+        raise Unusable("is empty")
+    if WEB_PAGE.match(text):
+        raise Unusable("is a web page, not a notebook (in JupyterLab, use File > Download)")
+    if SCRIPT_NAME.search(name) and not re.match(r'\s*\{\s*"(cells|metadata|nbformat)', text):
+        cells = [text]
+    elif text.lstrip().startswith("{"):
+        cells = _code_cells(parse_notebook(text))
+    else:
+        raise Unusable("is not a notebook or a Python file")
+    if sum(map(len, cells)) > MOST_CODE:
+        raise Unusable(f"holds more than {MOST_CODE:,} characters of code")
+    return [re.sub(r"\r\n?", "\n", cell).encode(errors="replace").decode() for cell in cells]
+
+
+def parse_notebook(text: str) -> dict[str, Any]:
+    try:
+        notebook, _ = json.JSONDecoder(strict=False).raw_decode(text.lstrip())
+    except (ValueError, RecursionError) as error:
+        if re.search(r"^<{7} ", text, re.MULTILINE):
+            raise Unusable("is damaged: it holds git's marks of a merge conflict") from error
+        raise Unusable(f"is truncated or damaged: it is not whole JSON ({error})") from error
+    if not isinstance(notebook, dict) or not {"cells", "worksheets"} & notebook.keys():
+        raise Unusable("is JSON, but not a notebook")
+    return notebook
+
+
+def _code_cells(notebook: dict[str, Any]) -> list[str]:
+    # nbformat would refuse much that is harmless, such as a repeated id or another program's metadata.
+    try:
+        sheets = [notebook] if "cells" in notebook else notebook["worksheets"]  # Before nbformat 4.
+        cells = [cell for sheet in sheets for cell in sheet["cells"] if cell.get("cell_type") == "code"]
+        return ["".join(cell.get("source") or cell.get("input") or "") for cell in cells]
+    except (TypeError, KeyError, AttributeError) as error:
+        raise Unusable("is damaged: its cells are not laid out as a notebook's are") from error
+
+
+def decode(data: bytes, encoding: str | None = None, western: str = "cp1252") -> str:
+    """Text as Unicode if it is that, else in the given encoding, else as Chinese or Western text."""
+    marked = [name for mark, name in BYTE_ORDER_MARKS.items() if data.startswith(mark)]
+    if marked:
+        return data.decode(marked[0], errors="replace")
+    if data[1:200:2].count(0) > 2 * data[:200:2].count(0) + 3:  # ASCII letters, each followed by a zero.
+        return data.decode("utf-16-le", errors="replace")
+    declared = re.match(rb"(?:#.*\n)?#.*coding[:=]\s*([-\w.]+)", data)
+    # An accented letter and its neighbour would pass for GBK, but Chinese has such bytes in long runs.
+    chinese = "gb18030" if re.search(rb"[\x80-\xff]{3}", data) else "gb2312"
+    for option in filter(None, ["utf-8", declared and declared[1].decode(), encoding, chinese]):
+        with suppress(UnicodeError, LookupError):
+            return data.decode(option)
+    return data.decode(western, errors="replace")

@@ -1,0 +1,185 @@
+"""The grader's side of a worker: it sends answers, keeps watch, and replaces a worker that is lost."""
+
+import itertools
+import json
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Self
+
+import psutil
+
+from tensorlab.course.base.unusable import Unusable
+from tensorlab.course.checking.checker import Checker, Verdict, timeout_verdict
+from tensorlab.course.checking.judging.trials import explain
+from tensorlab.course.marking.answers.finding import Answer
+from tensorlab.course.marking.isolation.confinement import MEMORY
+from tensorlab.course.marking.isolation.sandbox import Sandbox
+from tensorlab.course.marking.isolation.wire import LONGEST_REPLY, Job, Reply, decode_object
+from tensorlab.course.marking.isolation.worker import READY
+
+STARTING_SECONDS = 120
+GRACE_SECONDS = 3  # For the worker to stop an answer itself, before it is killed.
+WATCH_SECONDS = 0.05  # Between looks at a worker's memory and threads.
+MOST_THREADS = 64  # In all its processes together.
+GARBLED = "Your function interfered with the checker, so its result could not be read."
+
+
+class WorkerLost(Exception):
+    """The worker died, hung or broke a limit."""
+
+    def __init__(self, verdict: Verdict) -> None:
+        self.verdict = verdict
+
+
+class Runner:
+    """Checks one learner's answers, in one worker for as long as that lasts."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+        self._worker: Worker | None = None
+        self._numbers = itertools.count()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._end_worker()
+
+    def check(self, checker: Checker, answer: Answer, modules: dict[str, str]) -> Verdict:
+        checker.validate()
+        program = [statement.text for statement in answer.program]
+        position = len(program) - 1 - answer.program[::-1].index(answer.definition)
+        job = Job(next(self._numbers), checker.task, program, position, answer.imports, modules)
+        is_fresh = self._worker is None
+        self._worker = self._worker or Worker(self._sandbox)
+        try:
+            reply = self._worker.carry_out(job, is_fresh)
+            verdict = _judge(checker, reply)
+        except WorkerLost as lost:
+            self._end_worker()
+            if is_fresh or lost.verdict.status == "timeout":
+                return lost.verdict
+            return self.check(checker, answer, modules)  # An earlier answer may have been to blame.
+        if reply.spoiled or verdict.status == "timeout" or "MemoryError" in verdict.problem:
+            self._end_worker()
+        return verdict
+
+    def _end_worker(self) -> None:
+        if self._worker:
+            self._worker.kill()
+        self._worker = None
+
+
+def _judge(checker: Checker, reply: Reply) -> Verdict:
+    run, failure = reply.run, reply.load_failure
+    if run is None:
+        return Verdict("error", f"Your function would not load: {explain(failure)}" if failure else GARBLED)
+    try:
+        if not run.timed_out and len(run.work) != len(checker.task.probes):
+            raise ValueError("some probes are missing")
+        verdict = checker.judge(run)
+    except Exception as error:  # A reply can have the right types, and still make no sense.
+        raise WorkerLost(Verdict("error", GARBLED)) from error
+    if failure and verdict.status != "passed":
+        verdict.problem += f"\nIt needs other code of yours, which raised {explain(failure)}"
+    return verdict
+
+
+class Worker:
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._scratch = tempfile.TemporaryDirectory(prefix="tensorlab-", ignore_cleanup_errors=True)
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
+        self._process = psutil.Popen(
+            sandbox.command(),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._stderr,
+            cwd=self._scratch.name,
+            env=sandbox.variables(self._scratch.name),
+            start_new_session=True,
+        )
+        self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
+        self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        threading.Thread(target=self._converse, daemon=True).start()
+
+    def carry_out(self, job: Job, is_fresh: bool) -> Reply:
+        self._jobs.put(job)
+        too_slow = timeout_verdict(job.task.time_limit)
+        if self._next_line(STARTING_SECONDS, too_slow) != READY:
+            self._stderr.seek(0)
+            if is_fresh and (stderr := self._stderr.read().decode(errors="replace")):
+                raise Unusable(f"The process that runs answers would not start:\n{stderr}")
+            raise WorkerLost(Verdict("error", "An import that your function needs ended the process."))
+        line = self._next_line(job.task.time_limit + GRACE_SECONDS, too_slow)
+        if not line:
+            raise WorkerLost(Verdict("error", "Your function crashed Python, or ended it."))
+        try:
+            reply = json.loads(line, object_hook=decode_object)
+        except Exception as error:
+            raise WorkerLost(Verdict("error", f"{GARBLED} Or it returned far too much.")) from error
+        if not isinstance(reply, Reply) or reply.number != job.number:
+            raise WorkerLost(Verdict("error", GARBLED))
+        return reply
+
+    def kill(self) -> None:
+        family = self._family()
+        if sys.platform != "win32":
+            _quietly(lambda: os.killpg(self._process.pid, signal.SIGKILL))
+        for member in family:
+            _quietly(member.kill)
+        self._process.wait()
+        self._jobs.put(None)
+        self._stderr.close()
+        self._scratch.cleanup()
+
+    def _converse(self) -> None:
+        """On a thread of its own, as a pipe may block and Windows cannot poll one."""
+        jobs, replies = self._process.stdin, self._process.stdout
+        while job := self._jobs.get():
+            with suppress(OSError):  # It has died, which the next line will show.
+                pickle.dump(job, jobs)
+                jobs.flush()
+            self._lines.put(replies.readline(len(READY)))
+            self._lines.put(replies.readline(LONGEST_REPLY))
+        _quietly(jobs.close)
+        replies.close()
+
+    def _next_line(self, seconds: float, too_slow: Verdict) -> bytes:
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            with suppress(queue.Empty):
+                return self._lines.get(timeout=WATCH_SECONDS)
+            self._enforce_limits()
+        raise WorkerLost(too_slow)
+
+    def _enforce_limits(self) -> None:
+        memory = threads = 0
+        for member in self._family():
+            with suppress(psutil.Error):
+                memory += member.memory_info().rss
+                threads += member.num_threads()
+        if memory > MEMORY:
+            raise WorkerLost(Verdict("error", f"Your function used more than {MEMORY / 1e9:g} GB of memory."))
+        if threads > MOST_THREADS:
+            raise WorkerLost(Verdict("error", "Your function started too many processes or threads."))
+
+    def _family(self) -> list[psutil.Process]:
+        try:
+            return [self._process, *self._process.children(recursive=True)]
+        except psutil.Error:
+            return []
+
+
+def _quietly(action: Callable[[], object]) -> None:
+    """For what fails only because the process has gone already."""
+    with suppress(OSError, psutil.Error):
+        action()

@@ -1,0 +1,161 @@
+"""The process in which one learner's answers run. It is sent cases, and never what they should give."""
+
+import __future__
+
+import builtins
+import importlib
+import importlib.util
+import json
+import linecache
+import os
+import pickle
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+import tensorlab
+from tensorlab.course.base.surroundings import start_case
+from tensorlab.course.checking.observing.deadline import OutOfTime, run_until
+from tensorlab.course.checking.observing.observer import (
+    LONGEST_SOURCE_LINE,
+    describe_failure,
+    finish_importing,
+    observe,
+)
+from tensorlab.course.checking.plain_data import Failure, Run
+from tensorlab.course.marking.answers.cells import statements_of
+from tensorlab.course.marking.isolation import confinement
+from tensorlab.course.marking.isolation.wire import Job, Reply, encode
+
+READY = b"ready\n"
+PYTORCH_MODULES = ("", ".nn", ".nn.functional", ".optim", ".autograd", ".linalg", ".cuda")
+
+
+class NoShell:
+    """What `get_ipython()` gives, so that a magic inside an answer does nothing."""
+
+    def __getattr__(self, name: str) -> Any:
+        return lambda *arguments, **keywords: None
+
+
+def main(secrets: list[str]) -> None:
+    jobs, replies = _private_channel()
+    confinement.limit_resources()
+    if importlib.util.find_spec("torch") is None:
+        for name in PYTORCH_MODULES:
+            sys.modules[f"torch{name}"] = importlib.import_module(f"tensorlab{name}")
+    confinement.install_guard(secrets)
+    scratch = Path.cwd()
+    _add_to_path(scratch)
+    state = State()
+    while jobs.peek(1):
+        job: Job = pickle.load(jobs)
+        _import_libraries(job)
+        finish_importing(sys.modules.get("torch", tensorlab))
+        if state.module_count != len(sys.modules):
+            state = State()
+        _send(replies, READY)  # The clock starts now: importing PyTorch is not the learner's time.
+        _write_modules(job, scratch)
+        reply = _carry_out(job)
+        reply.spoiled = bool(job.modules) or state.has_changed()
+        _send(replies, json.dumps(encode(reply)).encode() + b"\n")
+
+
+class State:
+    """Enough of the process to tell whether an answer has left it changed for the next."""
+
+    def __init__(self) -> None:
+        ours = [module for name, module in sys.modules.items() if name.startswith("tensorlab")]
+        libraries: list[Any] = [tensorlab, *filter(None, [sys.modules.get("torch")])]
+        owners = [builtins, np, json, *ours, *libraries, *(library.Tensor for library in libraries)]
+        # Only functions and classes: a module may rebind its own settings and caches.
+        self._namespaces = [(vars(owner), _callables(owner)) for owner in owners]
+        self.module_count = len(sys.modules)
+        self._vital = self._vital_signs()
+
+    def has_changed(self) -> bool:
+        rebound = (now.get(name) is not old for now, then in self._namespaces for name, old in then.items())
+        return any(rebound) or self._vital_signs() != self._vital
+
+    @staticmethod
+    def _vital_signs() -> tuple[object, ...]:
+        return threading.active_count(), sys.getrecursionlimit(), sys.stdout.closed
+
+
+def _callables(owner: object) -> dict[str, Any]:
+    return {name: value for name, value in vars(owner).items() if callable(value)}
+
+
+def _private_channel() -> tuple[Any, IO[bytes]]:
+    """Keep the pipes for ourselves, so that whatever an answer prints or reads goes nowhere."""
+    jobs, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in range(3):
+        os.dup2(nowhere, stream)
+    return jobs, replies
+
+
+def _send(replies: IO[bytes], line: bytes) -> None:
+    replies.write(line)
+    replies.flush()
+
+
+def _add_to_path(scratch: Path) -> None:
+    """Where a notebook has its own folder: after the standard library, and before installed packages."""
+    installed = (position for position, entry in enumerate(sys.path) if entry.endswith("-packages"))
+    sys.path.insert(next(installed, 0), str(scratch))
+
+
+def _import_libraries(job: Job) -> None:
+    """What the answer and its scripts import, but not the scripts: running those is the learner's time."""
+    scripts = [job.modules[name] for name in job.imports if name in job.modules]
+    indirect = [name for script in scripts for line in statements_of(script) for name in line.imports]
+    for name in [*job.imports, *indirect]:
+        if name.partition(".")[0] not in job.modules:
+            with suppress(Exception):  # The answer's own import will report it.
+                importlib.import_module(name)
+
+
+def _write_modules(job: Job, scratch: Path) -> None:
+    for name, source in job.modules.items():
+        # The script may declare the encoding that it was saved in. The first declaration wins.
+        (scratch / f"{name}.py").write_text(f"# coding: utf-8\n{source}", encoding="utf-8")
+    importlib.invalidate_caches()
+
+
+def _carry_out(job: Job) -> Reply:
+    names: dict[str, Any] = {"__name__": "__main__", "get_ipython": NoShell, "display": print}
+    start_case(tensorlab, 0)
+    try:
+        failures = run_until(time.monotonic() + job.task.time_limit, lambda: _load(job, names))
+    except OutOfTime:
+        return Reply(job.number, Run(timed_out=True))
+    if job.definition in failures:
+        return Reply(job.number, load_failure=failures[job.definition])
+    return Reply(job.number, observe(names[job.task.name], job.task), next(iter(failures.values()), None))
+
+
+def _load(job: Job, names: dict[str, Any]) -> dict[int, Failure]:
+    """Run each statement. As in a notebook, one that raises does not stop the next."""
+    failures, answer = {}, None
+    for position, text in enumerate(job.program):
+        file = f"<statement {position}>"
+        linecache.cache[file] = (len(text), None, [f"{line}\n" for line in text.split("\n")], file)
+        try:
+            exec(compile(text, file, "exec", __future__.annotations.compiler_flag), names)
+            if position == job.definition:
+                answer = names[job.task.name]
+        except OutOfTime:
+            raise
+        except SyntaxError as error:
+            line = (error.text or "").strip()[:LONGEST_SOURCE_LINE]
+            failures[position] = Failure([type(error).__name__], error.msg, line)
+        except BaseException as error:
+            failures[position] = describe_failure(error)
+    names[job.task.name] = answer
+    return failures

@@ -1,0 +1,1 @@
+"""What a learner calls in a notebook: checks, hints, predictions, drills and data."""

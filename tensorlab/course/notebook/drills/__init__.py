@@ -1,0 +1,5 @@
+"""Endless practice questions. They hold no answers: running the code gives those."""
+
+from tensorlab.course.notebook.drills.panel import drill
+
+__all__ = ["drill"]

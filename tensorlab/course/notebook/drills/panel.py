@@ -1,0 +1,97 @@
+"""`drill`: the widget that asks one question after another."""
+
+from collections.abc import Sequence
+from html import escape
+
+import ipywidgets as widgets
+
+from tensorlab.course.base.library import callers_library
+from tensorlab.course.notebook.drills.practice import Practice, makers_for
+from tensorlab.course.notebook.drills.questions import FORMS
+from tensorlab.course.pictures import controls, page
+from tensorlab.course.pictures.drawing import MARK, RIGHT, WRONG
+
+OR_ERROR = "If it fails, write `error`."
+
+
+def drill(topic: str | Sequence[str] = "mixed", seed: int | None = None) -> None:
+    """Practise without end. Nothing is graded, and questions that you miss come back.
+
+    Topics: attributes, creation, shape, indexing, strides, view or copy, broadcasting, joining, dtype,
+    matmul, reductions, selection, gradient. Give one, a list of them, or "mixed" for all.
+    """
+    makers, torch = makers_for(topic), callers_library()
+    title = f"Drill: {topic if isinstance(topic, str) else ', '.join(topic)}"
+    # What is stored must be the same on every run, though the live questions are not.
+    sample = Practice(makers, torch, seed or 0)
+    question = sample.turn.question
+    asked = FORMS[question.form].asked
+    answer = page.paragraph(f"`{question.answer(sample.outcome)}`. {question.why}")
+    still = f"<b>{escape(title)}</b> (run this cell for endless questions like this one)"
+    still += page.paragraph(asked) + page.code_block(question.code) + page.folded("Answer", answer)
+    widget = _Panel(title, Practice(makers, torch, seed)).widget
+    page.publish(still, f"{title}\n{asked}\n{question.code}", widget)
+
+
+class _Panel:
+    """The verdict appears under the next question, so that a learner need only type and press Enter."""
+
+    def __init__(self, title: str, practice: Practice) -> None:
+        self.title, self.practice = title, practice
+        self.question, self.verdict = widgets.HTML(), widgets.HTML()
+        self.entry = controls.entry("your answer", "", 330)
+        check, reveal = controls.button("Check"), controls.button("Show me")
+        controls.on_enter(self.entry, self.check)
+        check.on_click(lambda button: self.check())
+        reveal.on_click(lambda button: self.settle(None))
+        toolbar = controls.toolbar([self.entry, check, reveal])
+        self.widget = controls.panel([self.question, toolbar, self.verdict])
+        self.ask()
+
+    def ask(self) -> None:
+        turn = self.practice.turn
+        asked, how_to_write = FORMS[turn.question.form]
+        again = "Once more. " if turn.is_repeat else ""
+        self.question.value = (
+            f'<b>{escape(self.title)}</b><span style="float:right">{self.score()}</span>'
+            + page.paragraph(f"{again}{asked} {how_to_write} {OR_ERROR}")
+            + page.code_block(turn.question.code)
+        )
+
+    def score(self) -> str:
+        practice, parts = self.practice, []
+        if practice.answered:
+            parts.append(f"{practice.right} of {practice.answered} right")
+        if practice.streak > 1:
+            parts.append(f"{practice.streak} in a row")
+        if practice.to_revisit:
+            parts.append(f"{practice.to_revisit} to revisit")
+        return " · ".join(parts)
+
+    def check(self) -> None:
+        question = self.practice.turn.question
+        answer = question.read(self.entry.value, self.practice.torch)
+        if answer is None:
+            advice = f"✎ That does not count yet. {FORMS[question.form].how_to_write} {OR_ERROR}"
+            self.verdict.value = controls.announcement(page.callout(advice, "", MARK))
+        else:
+            self.settle(answer)
+
+    def settle(self, answer: str | None) -> None:
+        question, outcome = self.practice.turn.question, self.practice.outcome
+        truth, is_right = question.answer(outcome), self.practice.mark(answer)
+        if is_right:
+            heading, colour = f"✓ Right: `{truth}`", RIGHT
+        elif answer is None:
+            heading, colour = f"The answer was `{truth}`. It will come back.", MARK
+        else:
+            typed = self.entry.value.strip()
+            heading, colour = f"✗ It was `{truth}`, not `{typed}`. It will come back.", WRONG
+        body = page.code_block(question.code) + page.paragraph(question.why)
+        if outcome.error and not is_right:
+            body += page.code_block(str(outcome))
+        self.verdict.value = controls.announcement(page.callout(heading, body, colour))
+        self.entry.value = ""
+        self.practice.advance()
+        self.ask()
+        self.entry.focus()

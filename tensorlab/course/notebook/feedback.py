@@ -1,0 +1,155 @@
+"""`check`, `hint`, `solution` and `show_progress`: what a learner calls from a notebook."""
+
+import functools
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tensorlab.course.base import definitions
+from tensorlab.course.base.disk import course_folder, solutions_withheld
+from tensorlab.course.base.library import callers_globals
+from tensorlab.course.base.unusable import Unusable
+from tensorlab.course.checking.checker import Verdict, checker_for
+from tensorlab.course.checking.declaration import Exercise
+from tensorlab.course.checking.observing.observer import library_used_by
+from tensorlab.course.pictures import page
+from tensorlab.course.pictures.drawing import GREY, MARK
+from tensorlab.course.pictures.progress_page import progress_html
+from tensorlab.course.pictures.verdicts import verdict_html, verdict_text
+from tensorlab.course.records.catalog import Catalog
+from tensorlab.course.records.progress import Progress, is_saved
+
+FunctionOrName = Callable[..., Any] | str
+OwnFile = str | os.PathLike[str] | None
+NOT_ATTEMPTED = {
+    "predict": "Write your prediction in the function, then run this cell again.",
+    "repair": "Find the fault and mend it, then run this cell again.",
+}
+
+
+def check(answer: FunctionOrName, *, exercises: OwnFile = None) -> None:
+    """Try your function on the exercise's cases, and show the first thing that is wrong with it, if any.
+
+    `exercises` is a file of your teacher's own exercises, if you were given one.
+    """
+    with _never_raising():
+        catalog, exercise = _look_up("check", answer, exercises)
+        name = exercise.name
+        function = callers_globals().get(answer) if isinstance(answer, str) else answer
+        if not callable(function):
+            raise Unusable(f"There is no function `{name}` yet. Run the cell that defines it.")
+        definition = definitions.definition_of(function)
+        if definition and definitions.is_stub(definition, catalog.stub(exercise)):
+            advice = NOT_ATTEMPTED.get(exercise.kind, "Write your answer, then run this cell again.")
+            verdict = Verdict("not_attempted", advice)
+        else:
+            verdict = checker_for(exercise, library_used_by(function)).check(function)
+            fingerprint = definitions.fingerprint(definition) if definition else ""
+            _progress().record_verdict(name, verdict.status, fingerprint)
+        page.publish(
+            verdict_html(name, verdict, _next_step(catalog, exercise, verdict, exercises)),
+            verdict_text(name, verdict),
+            metadata={"tensorlab": {"exercise": name, "status": verdict.status}},
+        )
+
+
+def hint(answer: FunctionOrName, *, exercises: OwnFile = None) -> None:
+    """Show the next of an exercise's three hints: the idea, the tool, and the shape of the answer."""
+    with _never_raising():
+        catalog, exercise = _look_up("hint", answer, exercises)
+        name, hints = exercise.name, exercise.hint_texts
+        if not hints:
+            raise Unusable(f"`{name}` has no hints.")
+        seen = _progress().take_hint(name, len(hints))
+        lines = [f"{number}. {words}" for number, words in enumerate(hints[:seen], 1)]
+        if seen < len(hints):
+            lines.append("Run this again for the next hint.")
+        elif _model_answer(catalog, exercise):
+            lines.append(f"That was the last hint. `solution({name})` shows the model answer.")
+        title = f"Hint {seen} of {len(hints)} for `{name}`"
+        html = page.callout(title, "".join(map(page.paragraph, lines)), MARK)
+        page.publish(html, "\n".join([title.replace("`", ""), *lines]))
+
+
+def solution(answer: FunctionOrName, *, exercises: OwnFile = None) -> None:
+    """Show an exercise's model answer, and why it works."""
+    with _never_raising():
+        catalog, exercise = _look_up("solution", answer, exercises)
+        source = _model_answer(catalog, exercise)
+        if not source:
+            raise Unusable(f"Your teacher has kept the model answer to `{exercise.name}` back.")
+        title = f"A model answer to `{exercise.name}`"
+        page.publish(page.callout(title, page.code_block(source), GREY), source)
+
+
+def show_progress(*, exercises: OwnFile = None) -> None:
+    """Show which exercises you have passed, chapter by chapter."""
+    with _never_raising():
+        statuses = _progress().statuses()
+        chapters = [
+            (chapter.title, [(name, statuses.get(name, "not_attempted")) for name in chapter.exercises])
+            for chapter in _catalog(exercises).chapters
+        ]
+        lines = [
+            f"{title}: {sum(status == 'passed' for _, status in members)} of {len(members)} passed"
+            for title, members in chapters
+            if any(status != "not_attempted" for _, status in members)
+        ]
+        words = "\n".join(lines) or "No exercise has been attempted yet."
+        # A stored notebook runs with saving off, and must not go stale when another chapter changes.
+        page.publish(progress_html(chapters) if is_saved() else page.paragraph(words), words)
+
+
+@contextmanager
+def _never_raising() -> Iterator[None]:
+    try:
+        yield
+        notices = _progress().notices()
+    except Unusable as error:
+        notices = [str(error)]
+    except Exception as error:
+        notices = [f"The course itself went wrong here, and it is not your fault: {error!r}"]
+    for notice in notices:
+        page.publish(page.callout(notice, "", MARK), notice)
+
+
+def _catalog(own_file: OwnFile) -> Catalog:
+    return Catalog([Path(own_file)] if own_file else [])
+
+
+def _look_up(tool: str, answer: FunctionOrName, own_file: OwnFile) -> tuple[Catalog, Exercise]:
+    name = answer if isinstance(answer, str) else getattr(answer, "__name__", None)
+    if not isinstance(name, str):
+        raise Unusable(f"Give `{tool}` the function itself, not its result: `{tool}(f)`, not `{tool}(f(x))`.")
+    if name == "<lambda>":
+        raise Unusable("Write your answer with `def`, under the exercise's own name.")
+    catalog = _catalog(own_file)
+    if exercise := catalog.find(name):
+        return catalog, exercise
+    advice = "Keep the name that the notebook gave the function."
+    raise Unusable(f"There is no exercise called `{name}`.{catalog.suggestion(name)} {advice}")
+
+
+def _next_step(catalog: Catalog, exercise: Exercise, verdict: Verdict, own_file: OwnFile) -> str:
+    if verdict.status != "passed":
+        arguments = f"{exercise.name}, exercises={str(own_file)!r}" if own_file else exercise.name
+        return page.paragraph(f"Stuck? Run `hint({arguments})`.") if exercise.hint_texts else ""
+    if source := _model_answer(catalog, exercise):
+        summary = '<summary style="cursor:pointer">Compare with the model answer</summary>'
+        return f"<details>{summary}{page.code_block(source)}</details>"
+    return ""
+
+
+def _model_answer(catalog: Catalog, exercise: Exercise) -> str:
+    if solutions_withheld(course_folder()):
+        return ""
+    return catalog.chapter(exercise.chapter).model_answer(exercise.name)
+
+
+def _progress() -> Progress:
+    return _progress_of(course_folder())
+
+
+_progress_of = functools.cache(Progress)  # One for each folder, as it holds what could not be saved.

@@ -1,0 +1,163 @@
+"""The course's chapters, and each one's exercises, stubs and model answers."""
+
+import ast
+import difflib
+import functools
+import json
+import re
+import string
+import tokenize
+import traceback
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tensorlab.course.base.definitions import definition_in, digest, with_helpers
+from tensorlab.course.base.unusable import Unusable
+from tensorlab.course.checking.declaration import Exercise
+
+_PACKAGED = Path(__file__).resolve().parents[1] / "content"
+CONTENT = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).resolve().parents[3]
+
+
+@dataclass(eq=False)
+class Chapter:
+    """A file of exercises. A teacher's own has no notebook or model answers that we know of."""
+
+    file: Path
+    notebook: Path | None = None
+    solutions: Path | None = None
+
+    @property
+    def name(self) -> str:
+        return self.file.stem
+
+    @property
+    def title(self) -> str:
+        words = self.name.lstrip(string.digits)
+        number = self.name.removesuffix(words)
+        return f"{number} {words.replace('_', ' ').strip().capitalize()}".strip()
+
+    @functools.cached_property
+    def source(self) -> str:
+        try:
+            with tokenize.open(self.file) as file:
+                return file.read()
+        except (OSError, SyntaxError, UnicodeError) as error:
+            raise Unusable(f"Cannot read the exercises in {self.file}: {error}") from error
+
+    @functools.cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        source = self.source
+        namespace: dict[str, Any] = {"__name__": f"exercises.{self.name}", "__file__": str(self.file)}
+        try:
+            exec(compile(source, self.file, "exec"), namespace)
+        except Exception as error:
+            frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(self.file)]
+            where = f"{self.file}, line {frames[-1].lineno}" if frames else self.file
+            raise Unusable(f"Cannot load {where}: {type(error).__name__}: {error}") from error
+        found = {value.name: value for value in namespace.values() if isinstance(value, Exercise)}
+        for exercise in found.values():
+            exercise.chapter = self.name
+        return found
+
+    @property
+    def version(self) -> str:
+        """Changes whenever the chapter's checks do."""
+        return digest(self.source)
+
+    @functools.cached_property
+    def cells(self) -> list[str]:
+        """The code of the notebook, as it is handed out."""
+        if self.notebook is None or not self.notebook.is_file():
+            return []
+        cells = json.loads(self.notebook.read_text(encoding="utf-8"))["cells"]
+        return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+
+    @functools.cached_property
+    def stubs(self) -> dict[str, ast.FunctionDef]:
+        found = ((name, definition_in(cell, name)) for cell in self.cells[::-1] for name in self.exercises)
+        return {name: stub for name, stub in found if stub}
+
+    @functools.cached_property
+    def model_answers(self) -> str:
+        """The source of the solutions; empty where they have been withheld."""
+        try:
+            return self.solutions.read_text(encoding="utf-8") if self.solutions else ""
+        except OSError:
+            return ""
+
+    def model_answer(self, name: str) -> str:
+        return with_helpers(self.model_answers, name)
+
+
+class Catalog:
+    """The chapters of the course, followed by any files of a teacher's own."""
+
+    def __init__(self, own_files: Iterable[Path] = ()) -> None:
+        self.own = [_own_chapter(file) for file in dict.fromkeys(Path(file).resolve() for file in own_files)]
+        self.chapters = [*_course_chapters(CONTENT), *self.own]
+        for chapter in self.own:
+            if not chapter.exercises:
+                raise Unusable(f"{chapter.file} declares no exercise: no function has @exercise(...).")
+            if self.chapter(chapter.name) is not chapter:
+                raise Unusable(f"There is a chapter called {chapter.name} already. Rename {chapter.file}.")
+            for name, exercise in chapter.exercises.items():
+                if (first := self.find(name)) and first is not exercise:
+                    raise Unusable(f"{chapter.file}: {first.chapter} has an exercise called {name} already.")
+
+    @property
+    def exercises(self) -> dict[str, Exercise]:
+        return {name: exercise for chapter in self.chapters for name, exercise in chapter.exercises.items()}
+
+    def find(self, name: str) -> Exercise | None:
+        """Look an exercise up, loading no chapter but its own."""
+        likely = (chapter for chapter in self.chapters if name in chapter.source)
+        return next((chapter.exercises[name] for chapter in likely if name in chapter.exercises), None)
+
+    def stub(self, exercise: Exercise) -> ast.FunctionDef | None:
+        return self.chapter(exercise.chapter).stubs.get(exercise.name)
+
+    def chapter(self, words: str) -> Chapter:
+        """The chapter that "04_broadcasting", "broadcasting", "04" or "4" stands for."""
+        wanted = re.sub(r"\.(ipynb|py)$", "", words.strip().lower())
+        for chapter in self.chapters:
+            number, _, rest = chapter.name.lower().partition("_")
+            if wanted == chapter.name.lower() or (number.isdigit() and wanted.zfill(2) in (number, rest)):
+                return chapter
+        names = ", ".join(chapter.name for chapter in self.chapters)
+        raise Unusable(f"There is no chapter {words!r}. The chapters are {names}.")
+
+    def choose(self, choices: Sequence[str]) -> list[Chapter]:
+        """The chapters that choices such as "1-4,7" stand for, in the course's order."""
+        chosen = []
+        for part in filter(None, (part.strip() for choice in choices for part in choice.split(","))):
+            ends = part.split("-") if re.fullmatch(r"\d+ *- *\d+", part) else [part, part]
+            first, last = sorted(self.chapters.index(self.chapter(end)) for end in ends)
+            chosen += self.chapters[first : last + 1]
+        return [chapter for chapter in self.chapters if chapter in chosen]
+
+    def suggestion(self, name: str) -> str:
+        close = difflib.get_close_matches(name, self.exercises, n=1)
+        return f" Did you mean `{close[0]}`?" if close else ""
+
+
+@functools.cache
+def _course_chapters(content: Path) -> list[Chapter]:
+    return [
+        Chapter(file, content / "notebooks" / f"{file.stem}.ipynb", content / "solutions" / file.name)
+        for file in sorted((content / "exercises").glob("[0-9]*.py"))
+    ]
+
+
+def _own_chapter(file: Path) -> Chapter:
+    if not file.is_file():
+        raise Unusable(f"There is no file of exercises at {file}.")
+    return _chapter_as_of(file, file.stat().st_mtime_ns)
+
+
+@functools.cache
+def _chapter_as_of(file: Path, modified: int) -> Chapter:
+    """`modified` is only part of the cache's key, so that an edited file is read again."""
+    return Chapter(file)

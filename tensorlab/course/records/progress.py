@@ -1,0 +1,129 @@
+"""Saved progress: the latest verdict on each exercise, and how many of its hints have been seen."""
+
+import json
+import os
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from tensorlab.course.base.disk import OUR_FOLDER, course_folder, unused_path, write_atomically
+from tensorlab.course.checking.plain_data import STATUSES
+
+FORMAT = 1
+LOCK_SECONDS = 5  # How long to wait for another notebook that is saving.
+Entries = dict[str, dict[str, Any]]
+
+
+class NewerFormat(Exception):
+    """The file is from a later version of the course, and must be left as it is."""
+
+
+class Progress:
+    """The progress of one folder. What cannot be saved is still kept for as long as this object lives."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.file = course_folder(folder) / OUR_FOLDER / "progress.json"
+        self._unsaved: Entries = {}
+        self._notices: list[str] = []
+        self._told: set[str] = set()
+
+    def entries(self) -> Entries:
+        saved: Entries = {}
+        if is_saved() and os.path.lexists(self.file):
+            try:
+                saved = _parse(self.file.read_bytes())
+            except (ValueError, NewerFormat, OSError):
+                self._change(lambda _: None)  # Which deals with the fault, under the lock.
+        return {name: saved.get(name, {}) | self._unsaved.get(name, {}) for name in saved | self._unsaved}
+
+    def statuses(self) -> dict[str, str]:
+        return {name: entry["status"] for name, entry in self.entries().items() if "status" in entry}
+
+    def record_verdict(self, name: str, status: str, fingerprint: str) -> None:
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        self._record(name, {"status": status, "answer": fingerprint, "checked": now})
+
+    def take_hint(self, name: str, available: int) -> int:
+        """Count one more hint as seen, and return how many that makes."""
+        seen = min(self.entries().get(name, {}).get("hints", 0) + 1, available)
+        self._record(name, {"hints": seen})
+        return seen
+
+    def forget(self, names: Iterable[str]) -> None:
+        def remove(entries: Entries) -> None:
+            for name in names:
+                entries.pop(name, None)
+
+        if self.file.exists():
+            self._change(remove)
+
+    def notices(self) -> list[str]:
+        """What the learner should be told about the file. Each thing is said once."""
+        fresh = [notice for notice in dict.fromkeys(self._notices) if notice not in self._told]
+        self._told.update(fresh)
+        self._notices.clear()
+        return fresh
+
+    def _record(self, name: str, facts: dict[str, Any]) -> None:
+        self._unsaved.setdefault(name, {}).update(facts)
+
+        def merge(entries: Entries) -> None:
+            entries.update({key: entries.get(key, {}) | new for key, new in self._unsaved.items()})
+
+        if self._change(merge):
+            self._unsaved.clear()
+
+    def _change(self, change: Callable[[Entries], None]) -> bool:
+        """Read, change and write under a lock, so that two notebooks lose nothing of each other's."""
+        if not is_saved():
+            return False
+        try:
+            self.file.parent.mkdir(exist_ok=True)
+            with FileLock(self.file.with_suffix(".lock"), timeout=LOCK_SECONDS):
+                entries = self._read_or_set_aside()
+                change(entries)
+                text = json.dumps({"format": FORMAT, "exercises": entries}, indent=1, ensure_ascii=False)
+                write_atomically(self.file, text + "\n")
+            return True
+        except NewerFormat:
+            cause = "it was written by a newer tensorlab, so update the course"
+        except (OSError, NotImplementedError) as error:  # Some network drives cannot lock.
+            cause = getattr(error, "strerror", None) or str(error)
+        self._notices.append(f"Progress is not being saved in {self.file}: {cause}. Checks still work.")
+        return False
+
+    def _read_or_set_aside(self) -> Entries:
+        try:
+            return _parse(self.file.read_bytes())
+        except FileNotFoundError:
+            return {}
+        except ValueError:
+            aside = self.file.rename(unused_path(self.file.with_stem("progress-damaged")))
+            self._notices.append(
+                f"Your progress file was damaged, and has been set aside as {aside}. Your answers are "
+                "safe in your notebooks: run their checks again to get the ticks back."
+            )
+            return {}
+
+
+def is_saved() -> bool:
+    return os.environ.get("TENSORLAB_PROGRESS", "").lower() != "off"
+
+
+def _parse(data: bytes) -> Entries:
+    try:
+        stored = json.loads(data)
+        if stored["format"] > FORMAT:
+            raise NewerFormat
+        is_valid = all(
+            entry.get("status", "passed") in STATUSES and type(entry.get("hints", 0)) is int
+            for entry in stored["exercises"].values()
+        )
+    except (KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise ValueError("not a progress file") from error
+    if not is_valid:
+        raise ValueError("not a progress file")
+    return dict(stored["exercises"])
