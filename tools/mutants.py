@@ -3,7 +3,7 @@
 python -m tools.mutants [CHAPTER ...]
 
 A survivor either shows a hole in the check, or behaves as the original does. In that case, say why in
-tests/course/equivalent_mutants.toml.
+tests/course/exercises/equivalent_mutants.toml.
 """
 
 import ast
@@ -21,7 +21,7 @@ from tensorlab.course.checking.declaration import Exercise
 from tensorlab.course.checking.observing.observer import observe
 from tensorlab.course.records.catalog import Catalog, Chapter
 
-EXAMINED = Path(__file__).resolve().parents[1] / "tests" / "course" / "equivalent_mutants.toml"
+EXAMINED = Path(__file__).resolve().parents[1] / "tests" / "course/exercises/equivalent_mutants.toml"
 TIME_LIMIT = 2.0
 OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub],

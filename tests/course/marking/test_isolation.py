@@ -123,7 +123,7 @@ def test_bubblewrap_stops_what_a_plain_process_can_do(verdict_on, request, here,
 def test_bubblewrap_shows_python_read_only_and_a_scratch_folder(verdict_on, bubblewrap):
     body = f"""open("note", "w").close()
 assert not any(os.access(p, os.W_OK) for p in ("/", "/usr", sys.prefix, os.path.dirname(torch.__file__)))
-assert not os.path.exists({str(Path(__file__).parents[2] / "solutions")!r})
+assert not os.path.exists({str(Path(__file__).parents[3] / "solutions")!r})
 return x * 2"""
     assert verdict_on(body) == ("passed", "")
 
