@@ -74,7 +74,7 @@ def source_for(place: device, generator: Generator | None) -> RandomSource:
         return (default_generator if place is CPU else gpu_generator)._source
     if not isinstance(generator, Generator):
         raise TypeError(f"argument 'generator' must be torch.Generator, not {type_name(generator)}")
-    if generator.device is not place:
+    if generator.device != place:
         raise RuntimeError(
             f"Expected a '{place.type}' device type for generator but found '{generator.device.type}'"
         )
