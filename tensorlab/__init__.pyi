@@ -8,12 +8,12 @@ from typing import Any, overload
 import numpy as np
 
 from tensorlab.autograd.graph import Hook, Node
-from tensorlab.autograd.tracking import RemovableHandle
+from tensorlab.ops.attributes.tracking import RemovableHandle
 from tensorlab.core import devices, dtypes, layouts
 from tensorlab.core.devices import DeviceLike
 from tensorlab.core.shapes import Dims
 from tensorlab.core.tensor import Number
-from tensorlab.return_types import ValuesAndIndices
+from tensorlab.core.return_types import ValuesAndIndices
 
 from math import inf as inf
 from math import nan as nan
@@ -68,24 +68,24 @@ from tensorlab.autograd.modes import inference_mode as inference_mode
 from tensorlab.autograd.modes import is_grad_enabled as is_grad_enabled
 from tensorlab.autograd.modes import no_grad as no_grad
 from tensorlab.autograd.modes import set_grad_enabled as set_grad_enabled
-from tensorlab.ops.generators import Generator as Generator
-from tensorlab.ops.generators import default_generator as default_generator
-from tensorlab.ops.generators import get_rng_state as get_rng_state
-from tensorlab.ops.generators import initial_seed as initial_seed
-from tensorlab.ops.generators import manual_seed as manual_seed
-from tensorlab.ops.generators import seed as seed
-from tensorlab.ops.generators import set_rng_state as set_rng_state
-from tensorlab.ops.legacy import BFloat16Tensor as BFloat16Tensor
-from tensorlab.ops.legacy import BoolTensor as BoolTensor
-from tensorlab.ops.legacy import ByteTensor as ByteTensor
-from tensorlab.ops.legacy import CharTensor as CharTensor
-from tensorlab.ops.legacy import DoubleTensor as DoubleTensor
-from tensorlab.ops.legacy import FloatTensor as FloatTensor
-from tensorlab.ops.legacy import HalfTensor as HalfTensor
-from tensorlab.ops.legacy import IntTensor as IntTensor
-from tensorlab.ops.legacy import LongTensor as LongTensor
-from tensorlab.ops.legacy import ShortTensor as ShortTensor
-from tensorlab.ops.legacy import set_default_tensor_type as set_default_tensor_type
+from tensorlab.ops.creation.generators import Generator as Generator
+from tensorlab.ops.creation.generators import default_generator as default_generator
+from tensorlab.ops.creation.generators import get_rng_state as get_rng_state
+from tensorlab.ops.creation.generators import initial_seed as initial_seed
+from tensorlab.ops.creation.generators import manual_seed as manual_seed
+from tensorlab.ops.creation.generators import seed as seed
+from tensorlab.ops.creation.generators import set_rng_state as set_rng_state
+from tensorlab.ops.attributes.tensor_types import BFloat16Tensor as BFloat16Tensor
+from tensorlab.ops.attributes.tensor_types import BoolTensor as BoolTensor
+from tensorlab.ops.attributes.tensor_types import ByteTensor as ByteTensor
+from tensorlab.ops.attributes.tensor_types import CharTensor as CharTensor
+from tensorlab.ops.attributes.tensor_types import DoubleTensor as DoubleTensor
+from tensorlab.ops.attributes.tensor_types import FloatTensor as FloatTensor
+from tensorlab.ops.attributes.tensor_types import HalfTensor as HalfTensor
+from tensorlab.ops.attributes.tensor_types import IntTensor as IntTensor
+from tensorlab.ops.attributes.tensor_types import LongTensor as LongTensor
+from tensorlab.ops.attributes.tensor_types import ShortTensor as ShortTensor
+from tensorlab.ops.attributes.tensor_types import set_default_tensor_type as set_default_tensor_type
 from tensorlab.serialization import load as load
 from tensorlab.serialization import save as save
 from tensorlab import autograd as autograd

@@ -7,8 +7,8 @@ from tensorlab.core import dtypes
 from tensorlab.core.devices import DeviceLike, gpu_named, usable
 from tensorlab.core.errors import OutOfMemoryError
 from tensorlab.core.missing import make_public
-from tensorlab.ops.generators import gpu_generator
-from tensorlab.ops.legacy import tensor_type
+from tensorlab.ops.attributes.tensor_types import tensor_type
+from tensorlab.ops.creation.generators import gpu_generator
 
 __all__ = [
     "BFloat16Tensor",

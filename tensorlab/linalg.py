@@ -1,8 +1,8 @@
 """Norms. The rest of linear algebra is beyond this course."""
 
 from tensorlab.core.missing import make_public
-from tensorlab.ops.norms import linalg_norm as norm
-from tensorlab.ops.norms import vector_norm
+from tensorlab.ops.statistics.norms import linalg_norm as norm
+from tensorlab.ops.statistics.norms import vector_norm
 
 __all__ = ["norm", "vector_norm"]
 make_public(__name__)

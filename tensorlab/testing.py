@@ -10,7 +10,7 @@ from tensorlab.core.errors import explained
 from tensorlab.core.missing import make_public
 from tensorlab.core.promotion import promote_types
 from tensorlab.core.tensor import Tensor
-from tensorlab.ops.interop import as_tensor
+from tensorlab.ops.creation.interop import as_tensor
 
 __all__ = ["assert_close"]
 make_public(__name__)

@@ -75,7 +75,11 @@ def entries() -> dict[str, tuple[Any, str]]:
 def page() -> str:
     texts, rows = chapter_texts(), defaultdict(list)
     for name, (value, forms) in entries().items():
-        module = value.__module__ if value.__module__.startswith("tensorlab") else "tensorlab.ops.legacy"
+        module = (
+            value.__module__
+            if value.__module__.startswith("tensorlab")
+            else "tensorlab.ops.attributes.tensor_types"
+        )
         home = HOME.get(module.rpartition(".")[2], "11")
         using = [path for path, text in texts.items() if re.search(rf"\.{name.rpartition('.')[2]}_?\b", text)]
         taught = min(using, key=lambda path: (path.name[:2] != home, path.name), default=None)

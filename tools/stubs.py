@@ -27,12 +27,12 @@ from typing import Any, overload
 import numpy as np
 
 from tensorlab.autograd.graph import Hook, Node
-from tensorlab.autograd.tracking import RemovableHandle
+from tensorlab.ops.attributes.tracking import RemovableHandle
 from tensorlab.core import devices, dtypes, layouts
 from tensorlab.core.devices import DeviceLike
 from tensorlab.core.shapes import Dims
 from tensorlab.core.tensor import Number
-from tensorlab.return_types import ValuesAndIndices
+from tensorlab.core.return_types import ValuesAndIndices
 """
 # Names such as `float` and `dtype` are taken in both files, so annotations say whose they mean.
 OWNERS = dict.fromkeys(("bool", "int", "float"), "builtins") | {
@@ -99,7 +99,9 @@ def methods_stub() -> str:
             members.append("@property\n" * isinstance(value, property) + declaration(name, function, True))
             if isinstance(value, property) and value.fset:
                 members.append(f"@{name}.setter\n" + declaration(name, value.fset, True))
-    imports = "from tensorlab.core.tensor import Tensor\nfrom tensorlab.ops.generators import Generator\n"
+    imports = (
+        "from tensorlab.core.tensor import Tensor\nfrom tensorlab.ops.creation.generators import Generator\n"
+    )
     return f"{HEADER}{imports}\nclass TensorMethods:\n{textwrap.indent(chr(10).join(members), '    ')}\n"
 
 

@@ -1,8 +1,8 @@
 """Automatic differentiation. Read `graph.py`, then `engine.py`."""
 
-from tensorlab.autograd.checking import gradcheck
 from tensorlab.autograd.engine import backward, grad
 from tensorlab.autograd.function import Function
+from tensorlab.autograd.gradcheck import gradcheck
 from tensorlab.autograd.variable import Variable
 from tensorlab.core.missing import make_public
 

@@ -6,8 +6,8 @@ import builtins
 from typing import Any, TypeAlias
 
 from tensorlab.backends import cuda
-from tensorlab.backends.cpu_tuned import TunedCpuBackend
 from tensorlab.backends.plain import Backend
+from tensorlab.backends.tuned.blocks import TunedCpuBackend
 from tensorlab.core.errors import AcceleratorError, explained, type_name
 
 # PyTorch knows all of these. A device object can name any; tensors live only on the first two.

@@ -8,14 +8,14 @@ from typing import Any, overload
 import numpy as np
 
 from tensorlab.autograd.graph import Hook, Node
-from tensorlab.autograd.tracking import RemovableHandle
+from tensorlab.ops.attributes.tracking import RemovableHandle
 from tensorlab.core import devices, dtypes, layouts
 from tensorlab.core.devices import DeviceLike
 from tensorlab.core.shapes import Dims
 from tensorlab.core.tensor import Number
-from tensorlab.return_types import ValuesAndIndices
+from tensorlab.core.return_types import ValuesAndIndices
 from tensorlab.core.tensor import Tensor
-from tensorlab.ops.generators import Generator
+from tensorlab.ops.creation.generators import Generator
 
 class TensorMethods:
     @property

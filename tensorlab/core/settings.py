@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tensorlab.backends import denormals
-from tensorlab.backends.threads import pool
+from tensorlab.backends.tuned.threads import pool
 from tensorlab.core.errors import type_name
 
 

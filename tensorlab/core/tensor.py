@@ -63,7 +63,7 @@ class Tensor(TensorMethods):
     __array_priority__ = 1000  # So that `numpy_number * tensor` asks the tensor.
 
     def __new__(cls, *args: Any, device: devices.DeviceLike | None = None) -> Tensor:
-        from tensorlab.ops.legacy import construct
+        from tensorlab.ops.attributes.tensor_types import construct
 
         made = construct(args, dtypes.get_default_dtype(), devices.usable(device))
         made.__class__ = cls

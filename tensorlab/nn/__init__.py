@@ -2,7 +2,7 @@
 
 from tensorlab.core.missing import make_public
 from tensorlab.nn import functional
-from tensorlab.nn.layers import (
+from tensorlab.nn.modules.layers import (
     BCEWithLogitsLoss,
     CrossEntropyLoss,
     Dropout,
@@ -16,7 +16,7 @@ from tensorlab.nn.layers import (
     Softmax,
     Tanh,
 )
-from tensorlab.nn.module import Module
+from tensorlab.nn.modules.module import Module
 from tensorlab.nn.parameter import Parameter
 
 __all__ = [

@@ -4,7 +4,7 @@ A file is a zip archive. `data.pkl` is a pickle of the object, in which each ten
 `data/<key>` holds the bytes of each storage. Views of one storage therefore still share it after loading.
 """
 
-from tensorlab.serialization.reading import load
-from tensorlab.serialization.writing import save
+from tensorlab.serialization.loading import load
+from tensorlab.serialization.saving import save
 
 __all__ = ["load", "save"]

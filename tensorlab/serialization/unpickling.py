@@ -16,7 +16,7 @@ from tensorlab.core.shapes import Size, as_ints
 from tensorlab.core.storage import TypedStorage
 from tensorlab.core.tensor import Tensor
 from tensorlab.nn.parameter import Parameter
-from tensorlab.ops.sparse import sparse_coo_tensor, sparse_of
+from tensorlab.ops.attributes.sparse import sparse_coo_tensor, sparse_of
 
 DEEPEST = 200  # Hashing a tuple nested far deeper would overflow the C stack.
 LARGEST_KEY = 10_000  # Shared parts let a few bytes describe a tuple that would take years to hash.

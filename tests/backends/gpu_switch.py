@@ -5,7 +5,7 @@ import sys
 from contextlib import contextmanager
 
 from tensorlab.backends import cuda
-from tensorlab.ops.generators import gpu_generator
+from tensorlab.ops.creation.generators import gpu_generator
 from tests.backends import cupy_stand_in
 
 REAL_GPU = os.environ.get("TENSORLAB_TEST_DEVICE") == "cuda"

@@ -1,0 +1,108 @@
+"""What `blocks.py` does to one block. These are tricks for speed; the plain versions say what is meant."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from tensorlab.backends.cpu import SHORT, CpuBackend
+from tensorlab.backends.plain import Array
+
+# erf(x) = tanh(x * P(x * x)) to within 3e-7 of its value. P was fitted on [0, 4]; highest power first.
+ERF_POLYNOMIAL = np.array(
+    [1.4186011e-07, -5.668598e-06, 8.763798e-05, -6.197861e-04, -1.9182955e-04, 0.102769054, 1.1283792],
+    np.float32,
+)
+ERF_FLAT_FROM = 4
+RUN = 8
+
+
+def erf(array: Array) -> Array:
+    if array.dtype != np.float32 or array.size <= SHORT:
+        return CpuBackend.xp.erf(array)
+    square = np.clip(array * array, 0, ERF_FLAT_FROM**2)
+    factor = square * ERF_POLYNOMIAL[0]
+    for coefficient in ERF_POLYNOMIAL[1:-1]:
+        factor += coefficient
+        factor *= square
+    factor += ERF_POLYNOMIAL[-1]
+    factor *= array
+    return np.tanh(factor)
+
+
+def where(condition: Array, if_true: Any, if_false: Any) -> Array:
+    """A mask that cannot be predicted makes NumPy's own slow, so float32 values are chosen by their bits."""
+    if condition.size < 2**12 or condition.dtype != bool:
+        return np.where(condition, if_true, if_false)
+    if any(getattr(each, "dtype", None) != np.float32 for each in (if_true, if_false)):
+        return np.where(condition, if_true, if_false)
+    true_bits, false_bits = if_true.view(np.int32), if_false.view(np.int32)
+    chosen = (true_bits ^ false_bits) * condition
+    chosen ^= false_bits
+    return chosen.view(np.float32)
+
+
+def transpose_tile(target: Array, source: Array) -> None:
+    """Rows a power of two apart fight for one cache line, so the tile is read into padded rows first."""
+    rows, columns = source.shape
+    padded = np.empty((columns, rows + 16), source.dtype)[:, :rows]
+    padded[...] = source.T
+    target[...] = padded.T
+
+
+def row_sums(rows: Array, squares: bool) -> Array:
+    return np.einsum("ij,ij->i", rows, rows) if squares else np.einsum("ij->i", rows)
+
+
+def row_spreads(rows: Array) -> Array:
+    """Each row's sum of squared distances from its mean."""
+    means = row_sums(rows, squares=False) / rows.shape[1]
+    return row_sums(rows - means[:, None], squares=True)[:, None]
+
+
+def row_softmax(rows: Array) -> Array:
+    weights = rows - rows.max(1, keepdims=True)
+    np.exp(weights, out=weights)
+    weights /= row_sums(weights, squares=False)[:, None]
+    return weights
+
+
+def row_cumsums(rows: Array) -> Array:
+    """NumPy's own goes one element at a time. Here all the short runs are summed at once, then joined."""
+    runs = rows.reshape(-1, RUN).T.astype(np.float64, order="C")
+    for step in range(1, RUN):
+        runs[step] += runs[step - 1]
+    by_row = runs.reshape(RUN, len(rows), -1)
+    by_row[:, :, 1:] += np.cumsum(by_row[-1], 1)[:, :-1]
+    return runs.T.astype(rows.dtype, order="C").reshape(rows.shape)
+
+
+def row_argsort(rows: Array, descending: bool) -> Array:
+    """Each float32 becomes an integer that sorts alike, with its position in the low bits to break ties."""
+    bits = rows.view(np.int32)
+    sign, size = bits >> 31, bits & 0x7FFFFFFF
+    ranks = (size ^ sign) - sign
+    ranks[np.isnan(rows)] = 0x7FFFFFFF
+    keys = (-ranks if descending else ranks).astype(np.int64)
+    keys <<= 32
+    keys |= np.arange(rows.shape[1])
+    keys.sort(1)
+    keys &= 0xFFFFFFFF
+    return keys
+
+
+def row_top(rows: Array, count: int, largest: bool) -> Array | None:
+    """Pick the best, strike it out, and repeat. None if an infinity or a nan would confuse that."""
+    left, each_row = rows.copy() if largest else -rows, np.arange(len(rows))
+    found = np.empty((len(rows), count), np.int64)
+    for rank in range(count):
+        best = found[:, rank] = left.argmax(1)
+        left[each_row, best] = -np.inf
+    repeats = (np.diff(np.sort(found, 1)) == 0).any()
+    return None if repeats or not np.isfinite(rows[each_row[:, None], found]).all() else found
+
+
+def row_gather(target: Array, rows: Array, positions: Array) -> None:
+    starts = np.arange(0, rows.size, rows.shape[1])[:, None]
+    rows.reshape(-1).take(positions + starts, out=target, mode="clip")

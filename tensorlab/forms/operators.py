@@ -1,0 +1,101 @@
+"""Python's operators, each of which is an operation under another name: `a + b` is `a.add(b)`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tensorlab.core.errors import PICK_FROM_PAIR, explained, not_a_tensor, type_name
+from tensorlab.core.numbers import is_number, no_complex_numbers
+from tensorlab.core.tensor import Tensor
+from tensorlab.forms.calls import WORTH_A_LOOK
+from tensorlab.forms.define import guarded, plain_method, quiet
+from tensorlab.ops.creation.filled import tensor
+from tensorlab.ops.math import arithmetic
+
+# Python's name, the symbol, the operation, and what `number <symbol> x` does.
+BINARY: list[tuple[str, str, str, Callable[[Tensor, Any], Tensor] | None]] = [
+    ("add", "+", "add", lambda x, number: x.add(number)),
+    ("sub", "-", "sub", guarded(arithmetic._subtracted_from, "rsub")),
+    ("mul", "*", "mul", lambda x, number: x.mul(number)),
+    ("truediv", "/", "true_divide", lambda x, number: x.reciprocal().mul(number)),
+    ("floordiv", "//", "floor_divide", lambda x, number: arithmetic.floor_divide(number, x)),
+    ("mod", "%", "remainder", lambda x, number: arithmetic.remainder(number, x)),
+    ("pow", "**", "pow", lambda x, number: arithmetic.pow(number, x)),
+    ("and", "&", "bitwise_and", lambda x, number: x.bitwise_and(number)),
+    ("or", "|", "bitwise_or", lambda x, number: x.bitwise_or(number)),
+    ("xor", "^", "bitwise_xor", lambda x, number: x.bitwise_xor(number)),
+    ("matmul", "@", "matmul", None),
+    ("lt", "<", "lt", None),
+    ("le", "<=", "le", None),
+    ("gt", ">", "gt", None),
+    ("ge", ">=", "ge", None),
+    ("eq", "==", "eq", None),
+    ("ne", "!=", "ne", None),
+]
+UNARY = {"neg": "neg", "abs": "abs", "invert": "bitwise_not"}
+OPERAND_TYPES = frozenset([Tensor, float, int, bool])
+
+
+def _add_operator(
+    name: str, symbol: str, apply: Callable[[Tensor, Any], Tensor], doc: str | None, takes_arrays: bool
+) -> None:
+    definition = getattr(apply, "__wrapped__", apply)  # Skipping the method's wrapper saves time.
+
+    def operator(self: Tensor, other: Tensor | float) -> Tensor:
+        if type(other) in OPERAND_TYPES or isinstance(other, Tensor) or is_number(other):
+            try:
+                return quiet().run(definition, self, other)
+            except WORTH_A_LOOK:
+                return apply(self, other)  # This time by the road that explains.
+        if takes_arrays and isinstance(other, np.ndarray):
+            return apply(self, tensor(other, device="cpu"))
+        return _declined(symbol, other)
+
+    operator.__name__, operator.__doc__ = f"__{name}__", doc
+    plain_method(operator)
+
+
+def _declined(symbol: str, other: object) -> Any:
+    if type_name(other).startswith("torch."):
+        raise not_a_tensor(symbol, "other", other)
+    if isinstance(other, complex):
+        raise no_complex_numbers()
+    if isinstance(other, list | tuple | np.ndarray) and symbol not in ("==", "!="):
+        phrase = f"unsupported operand type(s) for {symbol}: 'Tensor' and '{type_name(other)}'"
+        advice = PICK_FROM_PAIR if hasattr(other, "values") else "Make it a tensor first: torch.tensor(...)."
+        raise explained(TypeError, phrase, advice)
+    return NotImplemented
+
+
+for _name, _symbol, _operation, _reflected in BINARY:
+    _method = getattr(Tensor, _operation)
+    _add_operator(_name, _symbol, _method, _method.__doc__, takes_arrays=True)
+    if _reflected is not None:
+        _add_operator(f"r{_name}", _symbol, _reflected, _method.__doc__, takes_arrays=False)
+        _add_operator(
+            f"i{_name}", _symbol, getattr(Tensor, f"{_operation}_"), _method.__doc__, takes_arrays=True
+        )
+for _name, _operation in UNARY.items():
+    setattr(Tensor, f"__{_name}__", getattr(Tensor, _operation))
+
+
+@plain_method
+def __pos__(self: Tensor) -> Tensor:
+    return self
+
+
+@plain_method
+def __contains__(self: Tensor, element: Tensor | float) -> bool:
+    """Whether any element equals this one.
+
+    >>> 2 in torch.tensor([[1, 2], [3, 4]])
+    True
+    """
+    if not isinstance(element, Tensor) and not is_number(element):
+        raise RuntimeError(
+            f"Tensor.__contains__ only supports Tensor or scalar, but you passed in a {type_name(element)}."
+        )
+    return bool(self.eq(element).any())

@@ -1,0 +1,1 @@
+"""Chapter 6: arithmetic, functions of one number, and matrix products."""

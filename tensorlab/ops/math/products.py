@@ -1,0 +1,232 @@
+"""Matrix products. Each element of a product is a row of the left times a column of the right, summed."""
+
+from __future__ import annotations
+
+import math
+
+from tensorlab.autograd.derivatives import times
+from tensorlab.autograd.graph import is_tracked, record
+from tensorlab.core import dtypes
+from tensorlab.core.arrays import common_device, result_like, working_array
+from tensorlab.core.errors import explained, table
+from tensorlab.core.numbers import as_number
+from tensorlab.core.shapes import Shape
+from tensorlab.core.tensor import Number, Tensor
+from tensorlab.forms.define import operation
+from tensorlab.ops.shapes.expanding import broadcast_pair, can_stretch
+from tensorlab.ops.shapes.views import private_view
+
+
+def _product(name: str, a: Tensor, b: Tensor, ndims: tuple[int, int]) -> Tensor:
+    if (len(a._shape), len(b._shape)) != ndims:
+        phrase = f"{name} expects a {ndims[0]}D and a {ndims[1]}D tensor, but got {a.ndim}D and {b.ndim}D"
+        raise explained(
+            RuntimeError, phrase, table(a=a._shape, b=b._shape), "a @ b takes any number of dimensions."
+        )
+    backend = common_device(a, b)._backend
+    if a._shape[-1] != b._shape[-min(2, b.ndim)] or a._shape[:-2] != b._shape[:-2]:
+        raise _mismatch(name, a, b)
+    if a._dtype is not b._dtype:
+        raise explained(
+            RuntimeError,
+            f"expected m1 and m2 to have the same dtype, but got: {a._dtype} != {b._dtype}",
+            "A matrix product does not promote. "
+            "Cast one operand: a @ b.to(a.dtype), or use .float() on both.",
+        )
+    if a._dtype is dtypes.bool:
+        raise dtypes.not_implemented_for(name, a._dtype)
+    backend.require_matmul(a._dtype._numpy)
+    return result_like(a, backend.matmul(working_array(a), working_array(b)))
+
+
+@operation(out=True)
+def mm(input: Tensor, mat2: Tensor) -> Tensor:
+    """The product of two matrices: [n, m] by [m, p] gives [n, p].
+
+    >>> torch.mm(torch.tensor([[1, 2], [3, 4]]), torch.tensor([[10], [1]]))
+    tensor([[12],
+            [34]])
+    """
+    product = _product("mm", input, mat2, (2, 2))
+    column_major = mat2._strides[0] == 1
+    return record(
+        product,
+        "MmBackward0",
+        (input, lambda grad, mat2: grad.mm(mat2.t())),
+        (mat2, lambda grad, input: _of_right_operand(grad, input, column_major)),
+        input=input,
+        mat2=mat2,
+    )
+
+
+def _of_right_operand(grad: Tensor, left: Tensor, column_major: bool) -> Tensor:
+    """`left.t() @ grad`. For the `w.t()` of a linear layer it is laid out as that is, which saves a copy."""
+    return grad.t().mm(left).t() if column_major else left.t().mm(grad)
+
+
+@operation(in_place=True, out=True)
+def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+    """`beta * input + alpha * mat1 @ mat2`: a whole linear layer as one step of the graph.
+
+    >>> torch.addmm(torch.tensor([100]), torch.tensor([[1, 2]]), torch.tensor([[10], [1]]))
+    tensor([[112]])
+    """
+    product = _product("addmm", mat1, mat2, (2, 2))
+    _check_addend(input, product)
+    beta, alpha = as_number(beta, "beta"), as_number(alpha, "alpha")
+    if not product.is_floating_point():
+        beta, alpha = int(beta), int(alpha)
+    result = times(product, alpha)
+    if beta:
+        result._array += times(input.detach(), beta)._array
+    column_major = mat2._strides[0] == 1
+    return record(
+        result,
+        "AddmmBackward0",
+        (input, lambda grad: times(grad, beta)),
+        (mat1, lambda grad, mat2: times(grad.mm(mat2.t()), alpha)),
+        (mat2, lambda grad, mat1: times(_of_right_operand(grad, mat1, column_major), alpha)),
+        mat1=mat1,
+        mat2=mat2,
+    )
+
+
+def _check_addend(input: Tensor, product: Tensor) -> None:
+    if input._dtype is not product._dtype:
+        raise RuntimeError(
+            f"self and mat2 must have the same dtype, but got {input._dtype} and {product._dtype}"
+        )
+    if not can_stretch(input._shape, product._shape):
+        shapes = table(input=input._shape, product=product._shape)
+        raise explained(RuntimeError, "The expanded size of the tensor must match", shapes)
+    common_device(input, product)
+
+
+@operation(out=True)
+def mv(input: Tensor, vec: Tensor) -> Tensor:
+    """A matrix times a vector: [n, m] by [m] gives [n].
+
+    >>> torch.mv(torch.tensor([[1, 2], [3, 4]]), torch.tensor([10, 1]))
+    tensor([12, 34])
+    """
+    return record(
+        _product("mv", input, vec, (2, 1)),
+        "MvBackward0",
+        (input, lambda grad, vec: grad.outer(vec)),
+        (vec, lambda grad, input: input.t().mv(grad)),
+        input=input,
+        vec=vec,
+    )
+
+
+@operation(out=True)
+def dot(input: Tensor, tensor: Tensor) -> Tensor:
+    """Multiply two vectors element by element, and add up.
+
+    >>> torch.dot(torch.tensor([1, 2]), torch.tensor([10, 1]))
+    tensor(12)
+    """
+    return record(
+        _product("dot", input, tensor, (1, 1)),
+        "DotBackward0",
+        (input, lambda grad, tensor: grad * tensor),
+        (tensor, lambda grad, input: grad * input),
+        input=input,
+        tensor=tensor,
+    )
+
+
+@operation(out=True)
+def bmm(input: Tensor, mat2: Tensor) -> Tensor:
+    """A batch of matrix products: [b, n, m] by [b, m, p] gives [b, n, p].
+
+    >>> torch.bmm(torch.ones(5, 2, 3), torch.ones(5, 3, 4)).shape
+    torch.Size([5, 2, 4])
+    """
+    return record(
+        _product("bmm", input, mat2, (3, 3)),
+        "BmmBackward0",
+        (input, lambda grad, mat2: grad.bmm(mat2.mT)),
+        (mat2, lambda grad, input: input.mT.bmm(grad)),
+        input=input,
+        mat2=mat2,
+    )
+
+
+@operation(out=True)
+def outer(input: Tensor, vec2: Tensor) -> Tensor:
+    """Every element of one vector times every element of another.
+
+    >>> torch.outer(torch.tensor([1, 2]), torch.tensor([1, 10, 100]))
+    tensor([[  1,  10, 100],
+            [  2,  20, 200]])
+    """
+    if (input.ndim, len(vec2._shape)) != (1, 1):
+        raise RuntimeError(f"outer: Expected 1-D arguments, but got {input.ndim}-D and {vec2.ndim}-D")
+    return input.reshape(input._shape[0], 1) * vec2
+
+
+@operation(out=True)
+def matmul(input: Tensor, other: Tensor) -> Tensor:
+    """`input @ other`. The last two dimensions multiply as matrices, and the rest broadcast.
+
+    A vector acts as one row on the left or one column on the right, and that dimension is then dropped.
+
+    >>> (torch.ones(4, 3, 2, 5) @ torch.ones(4, 1, 5, 6)).shape
+    torch.Size([4, 3, 2, 6])
+    """
+    ndims = len(input._shape), len(other._shape)
+    if ndims == (2, 2):
+        return mm(input, other)
+    if 0 in ndims:
+        phrase = f"both arguments to matmul need to be at least 1D, but they are {ndims[0]}D and {ndims[1]}D"
+        raise explained(RuntimeError, phrase, "To scale by a number, use *.")
+    if ndims[1] == 1 and ndims[0] <= 2:
+        return dot(input, other) if ndims[0] == 1 else mv(input, other)
+    if input._shape[-1] != other._shape[-min(2, ndims[1])]:
+        raise _mismatch("mm", input, other)
+    if ndims == (1, 2):
+        return mm(input.unsqueeze(0), other).squeeze_(0)
+    if ndims[1] <= 2:  # All the batches share the right operand, so they are just more rows.
+        rows = input.reshape(math.prod(input._shape[:-1]), input._shape[-1])
+        return private_view(matmul(rows, other), input._shape[:-1] + other._shape[1:])
+    if ndims[0] == 1:
+        return matmul(other.mT, input)
+    if ndims[0] == 2 and is_tracked(input):  # Transposed, it is the shared right operand of the case above.
+        return matmul(other.mT, input.t()).mT.contiguous()
+    batch = _batch_shape(input._shape, other._shape)
+    left, right = (
+        x.expand(batch + x._shape[-2:]).reshape(math.prod(batch), *x._shape[-2:]) for x in (input, other)
+    )
+    return private_view(bmm(left, right), (*batch, input._shape[-2], other._shape[-1]))
+
+
+def _batch_shape(a: Shape, b: Shape) -> Shape:
+    try:
+        return broadcast_pair(a[:-2], b[:-2])
+    except RuntimeError as clash:
+        phrase, drawing, _ = str(clash).split("\n\n")
+    raise explained(
+        RuntimeError,
+        phrase,
+        table(a=a, b=b),
+        "The last two dimensions multiply as matrices. Those before them are the batch, and must broadcast:",
+        drawing,
+    )
+
+
+def _mismatch(name: str, a: Tensor, b: Tensor) -> RuntimeError:
+    row, column = a._shape[-1], b._shape[-min(2, b.ndim)]
+    sizes = " and ".join("x".join(map(str, each._shape)) for each in (a, b))
+    phrases = {"mv": "size mismatch", "dot": "inconsistent tensor size"}
+    phrase = phrases.get(name, "mat1 and mat2 shapes cannot be multiplied")
+    advice = (
+        f"Each row of a ({row} long) is paired with each column of b ({column} long), so those must be equal."
+    )
+    if row == column:
+        advice = "bmm needs equal batch sizes. a @ b broadcasts them."
+    elif b.ndim > 1 and b._shape[-1] == row:
+        advice += f"\nb fits the other way round: a @ b.{'t()' if b.ndim == 2 else 'mT'}."
+    elif a.ndim > 1 and a._shape[-2] == column:
+        advice += f"\na fits the other way round: a.{'t()' if a.ndim == 2 else 'mT'} @ b."
+    return explained(RuntimeError, f"{phrase} ({sizes})", table(a=a._shape, b=b._shape), advice)

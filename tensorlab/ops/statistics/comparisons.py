@@ -1,0 +1,233 @@
+"""Comparing and combining, element by element. A comparison gives a mask: a tensor of bools."""
+
+from __future__ import annotations
+
+from tensorlab.backends.plain import Array, Namespace
+from tensorlab.core.arrays import common_device
+from tensorlab.core.dtypes import Kind, dtype
+from tensorlab.core.tensor import Tensor
+from tensorlab.forms.define import operation
+from tensorlab.forms.operands import Operand
+from tensorlab.forms.pointwise import BOOL, pointwise
+
+
+@pointwise(result=BOOL)
+def lt(xp: Namespace, input: Array, other: Operand) -> Array:
+    """Where `input < other`.
+
+    >>> torch.tensor([1, 2, 3]) < 2
+    tensor([ True, False, False])
+    """
+    return input < other
+
+
+@pointwise(result=BOOL)
+def le(xp: Namespace, input: Array, other: Operand) -> Array:
+    """Where `input <= other`.
+
+    >>> torch.tensor([1, 2, 3]) <= 2
+    tensor([ True,  True, False])
+    """
+    return input <= other
+
+
+@pointwise(result=BOOL)
+def gt(xp: Namespace, input: Array, other: Operand) -> Array:
+    """Where `input > other`.
+
+    >>> torch.tensor([1, 2, 3]) > 2
+    tensor([False, False,  True])
+    """
+    return input > other
+
+
+@pointwise(result=BOOL)
+def ge(xp: Namespace, input: Array, other: Operand) -> Array:
+    """Where `input >= other`.
+
+    >>> torch.tensor([1, 2, 3]) >= 2
+    tensor([False,  True,  True])
+    """
+    return input >= other
+
+
+@pointwise(result=BOOL)
+def eq(xp: Namespace, input: Array, other: Operand) -> Array:
+    """Where `input == other`.
+
+    >>> torch.tensor([1, 2, 3]) == 2
+    tensor([False,  True, False])
+    """
+    return input == other
+
+
+@pointwise(result=BOOL)
+def ne(xp: Namespace, input: Array, other: Operand) -> Array:
+    """Where `input != other`.
+
+    >>> torch.tensor([1, 2, 3]) != 2
+    tensor([ True, False,  True])
+    """
+    return input != other
+
+
+@operation()
+def equal(input: Tensor, other: Tensor) -> bool:
+    """One answer: whether the shapes and all the elements are the same.
+
+    >>> torch.equal(torch.tensor([1, 2]), torch.tensor([1, 2]))
+    True
+    """
+    common_device(input, other)
+    return input._shape == other._shape and bool(eq(input, other).all())
+
+
+def _check_isclose(
+    common: dtype, input: Tensor, other: Tensor, rtol: float, atol: float, equal_nan: bool
+) -> None:
+    if input.dtype is not other.dtype:
+        raise RuntimeError(
+            f"{input.dtype._label} did not match {other.dtype._label}: cast one with a.to(b.dtype)"
+        )
+    if rtol < 0 or atol < 0:
+        raise RuntimeError(f"rtol and atol must be greater than or equal to zero, but got {rtol} and {atol}")
+
+
+@pointwise(result=BOOL, check=_check_isclose, in_place=False, out=False)
+def isclose(
+    xp: Namespace, input: Array, other: Array, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
+) -> Array:
+    """Where `input` is within `atol + rtol * abs(other)` of `other`. Use it in place of == for floats.
+
+    >>> torch.isclose(torch.tensor([1.0, 1.0]), torch.tensor([1.000001, 1.1]))
+    tensor([ True, False])
+    """
+    close = input == other
+    if input.dtype.kind != "f":
+        input, other = input.astype("float32"), other.astype("float32")
+    if equal_nan:
+        close = close | (xp.isnan(input) & xp.isnan(other))
+    gap = xp.abs(input - other)
+    return close | (xp.isfinite(gap) & (gap <= atol + xp.abs(rtol * other)))
+
+
+@operation()
+def allclose(
+    input: Tensor, other: Tensor, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
+) -> bool:
+    """One answer: whether every pair of elements `isclose`.
+
+    >>> torch.allclose(torch.tensor([0.1]) * 3, torch.tensor([0.3]))
+    True
+    """
+    return bool(isclose(input, other, rtol, atol, equal_nan).all())
+
+
+@pointwise(result=BOOL, in_place=False, out=False)
+def isnan(xp: Namespace, input: Array) -> Array:
+    """Where an element is nan, "not a number". A nan is not even equal to itself.
+
+    >>> torch.tensor([1.0, torch.inf, torch.nan]).isnan()
+    tensor([False, False,  True])
+    """
+    return xp.isnan(input)
+
+
+@pointwise(result=BOOL, in_place=False, out=False)
+def isinf(xp: Namespace, input: Array) -> Array:
+    """Where an element is inf or -inf.
+
+    >>> torch.tensor([1.0, torch.inf, torch.nan]).isinf()
+    tensor([False,  True, False])
+    """
+    return xp.isinf(input)
+
+
+@pointwise(result=BOOL, in_place=False, out=False)
+def isfinite(xp: Namespace, input: Array) -> Array:
+    """Where an element is neither infinite nor nan.
+
+    >>> torch.tensor([1.0, torch.inf, torch.nan]).isfinite()
+    tensor([ True, False, False])
+    """
+    return xp.isfinite(input)
+
+
+@pointwise(result=BOOL)
+def logical_and(xp: Namespace, input: Array, other: Array) -> Array:
+    """Where both are non-zero.
+
+    >>> torch.logical_and(torch.tensor([0, 0, 5]), torch.tensor([0, 3, 3]))
+    tensor([False, False,  True])
+    """
+    return xp.logical_and(input, other)
+
+
+@pointwise(result=BOOL)
+def logical_or(xp: Namespace, input: Array, other: Array) -> Array:
+    """Where at least one is non-zero.
+
+    >>> torch.logical_or(torch.tensor([0, 0, 5]), torch.tensor([0, 3, 3]))
+    tensor([False,  True,  True])
+    """
+    return xp.logical_or(input, other)
+
+
+@pointwise(result=BOOL)
+def logical_xor(xp: Namespace, input: Array, other: Array) -> Array:
+    """Where exactly one is non-zero.
+
+    >>> torch.logical_xor(torch.tensor([0, 0, 5]), torch.tensor([0, 3, 3]))
+    tensor([False,  True, False])
+    """
+    return xp.logical_xor(input, other)
+
+
+@pointwise(result=BOOL)
+def logical_not(xp: Namespace, input: Array) -> Array:
+    """Where an element is zero.
+
+    >>> torch.logical_not(torch.tensor([0, 5]))
+    tensor([ True, False])
+    """
+    return xp.logical_not(input)
+
+
+@pointwise(refuses=[Kind.FLOAT])
+def bitwise_and(xp: Namespace, input: Operand, other: Operand) -> Array:
+    """`input & other`: for masks, where both hold. Integers combine bit by bit.
+
+    >>> torch.tensor([True, True, False]) & torch.tensor([True, False, False])
+    tensor([ True, False, False])
+    """
+    return input & other
+
+
+@pointwise(refuses=[Kind.FLOAT])
+def bitwise_or(xp: Namespace, input: Operand, other: Operand) -> Array:
+    """`input | other`: for masks, where either holds. Integers combine bit by bit.
+
+    >>> torch.tensor([True, True, False]) | torch.tensor([True, False, False])
+    tensor([ True,  True, False])
+    """
+    return input | other
+
+
+@pointwise(refuses=[Kind.FLOAT])
+def bitwise_xor(xp: Namespace, input: Operand, other: Operand) -> Array:
+    """`input ^ other`: for masks, where exactly one holds. Integers combine bit by bit.
+
+    >>> torch.tensor([True, True, False]) ^ torch.tensor([True, False, False])
+    tensor([False,  True, False])
+    """
+    return input ^ other
+
+
+@pointwise(refuses=[Kind.FLOAT])
+def bitwise_not(xp: Namespace, input: Array) -> Array:
+    """`~input`: a mask turned inside out. In an integer, each bit flips.
+
+    >>> ~torch.tensor([True, False])
+    tensor([False,  True])
+    """
+    return ~input

@@ -1,0 +1,222 @@
+"""Optimisers: rules for moving each parameter against its gradient."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from tensorlab.autograd.modes import no_grad
+from tensorlab.core.errors import explained, type_name
+from tensorlab.core.missing import missing_attribute
+from tensorlab.core.tensor import Tensor
+from tensorlab.nn.parameter import clear_gradients
+from tensorlab.ops.creation.filled import tensor, zeros_like
+
+# Settings of PyTorch's that would change the steps. They can arrive in a group, or in a saved state.
+UNSUPPORTED = ("maximize", "amsgrad", "decoupled_weight_decay", "differentiable")
+
+
+class Optimizer:
+    """What every optimiser has: groups of parameters with their settings, and a state for each parameter.
+
+    >>> torch.optim.SGD([torch.zeros(2, requires_grad=True)], lr=0.1).param_groups[0]["lr"]
+    0.1
+    """
+
+    def __init__(self, params: Iterable[Any], defaults: dict[str, Any]) -> None:
+        if isinstance(params, Tensor):
+            phrase = "params argument given to the optimizer should be an iterable of Tensors or dicts"
+            raise explained(TypeError, phrase, "Put it in a list: [w].")
+        listed = list(params)
+        if not listed:
+            raise ValueError("optimizer got an empty parameter list")
+        for name, value in defaults.items():
+            if isinstance(value, int | float) and not value >= 0:
+                raise ValueError(f"Invalid {'learning rate' if name == 'lr' else name}: {value}")
+        groups = listed if isinstance(listed[0], dict) else [{"params": listed}]
+        self.defaults = defaults
+        self.param_groups: list[dict[str, Any]] = [
+            defaults | group | {"params": _leaves(group["params"])} for group in groups
+        ]
+        self.state: dict[Tensor, dict[str, Any]] = defaultdict(dict)
+        self._check_settings(self.param_groups)
+        members = [set(group["params"]) for group in self.param_groups]
+        if sum(map(len, members)) > len(set(self._parameters())):
+            raise ValueError("some parameters appear in more than one parameter group")
+
+    def _check_settings(self, groups: list[dict[str, Any]]) -> None:
+        for name in UNSUPPORTED:
+            if name not in self.defaults and any(group.get(name) for group in groups):
+                raise NotImplementedError(
+                    f"tensorlab's {type(self).__name__} has no {name}=True. PyTorch's does."
+                )
+
+    def __getattr__(self, name: str) -> Any:
+        raise missing_attribute(f"'{type(self).__name__}' object", "torch.optim.Optimizer", name, dir(self))
+
+    def __repr__(self) -> str:
+        groups = [
+            f"Parameter Group {number}\n"
+            + "".join(f"    {name}: {group[name]}\n" for name in sorted(group) if name != "params")
+            for number, group in enumerate(self.param_groups)
+        ]
+        return f"{type(self).__name__} (\n" + "\n".join(groups) + ")"
+
+    def _parameters(self) -> list[Tensor]:
+        return [parameter for group in self.param_groups for parameter in group["params"]]
+
+    def zero_grad(self, set_to_none: bool = True) -> None:
+        """Clear the gradients, which would otherwise add up from step to step.
+
+        >>> optimizer = torch.optim.SGD([torch.zeros(2, requires_grad=True)], lr=0.1)
+        >>> optimizer.zero_grad()
+        """
+        clear_gradients(self._parameters(), set_to_none)
+
+    def step(self) -> None:
+        """Move each parameter that has a gradient.
+
+        >>> optimizer = torch.optim.SGD([torch.zeros(2, requires_grad=True)], lr=0.1)
+        >>> optimizer.step()
+        """
+        with no_grad():
+            for group in self.param_groups:
+                for parameter in group["params"]:
+                    if (grad := parameter.grad) is not None:
+                        if group["weight_decay"]:
+                            grad = grad.add(parameter, alpha=group["weight_decay"])
+                        self._update(parameter, grad, group)
+
+    def _update(self, parameter: Tensor, grad: Tensor, settings: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def state_dict(self) -> dict[str, Any]:
+        """What to save, so that training can go on from here.
+
+        >>> optimizer = torch.optim.SGD([torch.zeros(2, requires_grad=True)], lr=0.1)
+        >>> sorted(optimizer.state_dict())
+        ['param_groups', 'state']
+        """
+        numbers = {parameter: number for number, parameter in enumerate(self._parameters())}
+        groups = [
+            group | {"params": [numbers[each] for each in group["params"]]} for group in self.param_groups
+        ]
+        return {"state": {numbers[each]: state for each, state in self.state.items()}, "param_groups": groups}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        """Go on from a saved `state_dict`.
+
+        >>> optimizer = torch.optim.SGD([torch.zeros(2, requires_grad=True)], lr=0.1)
+        >>> optimizer.load_state_dict(optimizer.state_dict())
+        """
+        saved, parameters = copy.deepcopy(state_dict), self._parameters()
+        self._check_settings(saved["param_groups"])
+        if _group_sizes(saved["param_groups"]) != _group_sizes(self.param_groups):
+            raise ValueError("loaded state dict contains parameter groups that don't match the optimizer's")
+        for mine, theirs in zip(self.param_groups, saved["param_groups"], strict=True):
+            mine.update({name: theirs[name] for name in self.defaults})
+        self.state.clear()
+        for number, state in saved["state"].items():
+            owner = parameters[number]
+            self.state[owner] = {
+                name: value if name == "step" or value is None else value.to(owner)
+                for name, value in state.items()
+            }
+
+
+def _group_sizes(groups: list[dict[str, Any]]) -> list[int]:
+    return [len(group["params"]) for group in groups]
+
+
+def _leaves(params: Tensor | Iterable[Tensor]) -> list[Tensor]:
+    listed = [params] if isinstance(params, Tensor) else list(params)
+    for each in listed:
+        if not isinstance(each, Tensor):
+            raise TypeError(
+                f"optimizer can only optimize Tensors, but one of the params is {type_name(each)}"
+            )
+        if not each.is_leaf:
+            raise explained(
+                ValueError, "can't optimize a non-leaf Tensor", "Use x.detach().requires_grad_()."
+            )
+    return listed
+
+
+class SGD(Optimizer):
+    """Gradient descent: `parameter -= lr * grad`. With momentum, part of each step carries into the next.
+
+    >>> w = torch.tensor([1.0], requires_grad=True)
+    >>> optimizer = torch.optim.SGD([w], lr=0.1)
+    >>> (w * w).backward()
+    >>> optimizer.step()
+    >>> w
+    tensor([0.8000], requires_grad=True)
+    """
+
+    def __init__(
+        self,
+        params: Iterable[Any],
+        lr: float = 1e-3,
+        momentum: float = 0,
+        dampening: float = 0,
+        weight_decay: float = 0,
+        nesterov: bool = False,
+    ) -> None:
+        if nesterov and (momentum <= 0 or dampening):
+            raise ValueError("Nesterov momentum requires a momentum and zero dampening")
+        super().__init__(
+            params,
+            dict(lr=lr, momentum=momentum, dampening=dampening, weight_decay=weight_decay, nesterov=nesterov),
+        )
+
+    def _update(self, parameter: Tensor, grad: Tensor, settings: dict[str, Any]) -> None:
+        if momentum := settings["momentum"]:
+            state = self.state[parameter]
+            if (velocity := state.get("momentum_buffer")) is None:
+                velocity = state["momentum_buffer"] = grad.clone()
+            else:
+                velocity.mul_(momentum).add_(grad, alpha=1 - settings["dampening"])
+            grad = grad.add(velocity, alpha=momentum) if settings["nesterov"] else velocity
+        parameter.add_(grad, alpha=-settings["lr"])
+
+
+class Adam(Optimizer):
+    """Steps along a running mean of the gradient, divided by a running measure of its size.
+
+    >>> w = torch.tensor([1.0], requires_grad=True)
+    >>> optimizer = torch.optim.Adam([w], lr=0.1)
+    >>> (1000 * w).backward()
+    >>> optimizer.step()
+    >>> w
+    tensor([0.9000], requires_grad=True)
+    """
+
+    def __init__(
+        self,
+        params: Iterable[Any],
+        lr: float = 1e-3,
+        betas: tuple[float, float] = (0.9, 0.999),
+        eps: float = 1e-8,
+        weight_decay: float = 0,
+    ) -> None:
+        if not all(0 <= beta < 1 for beta in betas):
+            raise ValueError(f"Invalid beta parameter in {betas}: each must be in [0, 1)")
+        super().__init__(params, dict(lr=lr, betas=betas, eps=eps, weight_decay=weight_decay))
+
+    def _update(self, parameter: Tensor, grad: Tensor, settings: dict[str, Any]) -> None:
+        state, (beta1, beta2) = self.state[parameter], settings["betas"]
+        if not state:
+            state.update(
+                step=tensor(0.0, device="cpu"),
+                exp_avg=zeros_like(parameter),
+                exp_avg_sq=zeros_like(parameter),
+            )
+        steps = state["step"].add_(1).item()
+        mean = state["exp_avg"].lerp_(grad, 1 - beta1)
+        mean_square = state["exp_avg_sq"].mul_(beta2).addcmul_(grad, grad, value=1 - beta2)
+        # Both means start at zero, so early on they are too small, by these known factors.
+        size = (mean_square.sqrt() / math.sqrt(1 - beta2**steps)).add_(settings["eps"])
+        parameter.addcdiv_(mean, size, value=-settings["lr"] / (1 - beta1**steps))
