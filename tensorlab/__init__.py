@@ -86,13 +86,14 @@ from tensorlab.serialization import load, save
 from tensorlab.forms import operators as _operators
 from tensorlab.ops.attributes import pickling as _pickling
 from tensorlab.ops.creation import samplers as _samplers
-from tensorlab import autograd, backends, cuda, linalg, nn, optim, sparse, testing
-from tensorlab.core import return_types
+from tensorlab import autograd, backends, cuda, linalg, nn, optim, return_types, sparse, testing
+from tensorlab.moved import keep_old_paths as _keep_old_paths
 
 newaxis = None
 
-__all__ = [name for name in dir() if name[0] != "_" and name not in ("core", "forms", "ops", "serialization")]
+__all__ = [name for name in dir() if name[0] != "_" and name not in ("core", "forms", "moved", "ops", "serialization")]
 _make_public(__name__)
 # These cannot ask for themselves: backends import nothing from above.
 _make_public(backends.__name__)
 _make_public(backends.mps.__name__)
+_keep_old_paths()

@@ -22,22 +22,27 @@ The forms are the **f**unction `torch.sum(x)`, the **m**ethod or attribute `x.su
 `x.add_(1)`.
 A name with no chapter is not taught, and is here for other tutorials' sake.
 """
-# Each chapter's own modules. A name is credited to that chapter if it appears there, else to the first
-# that uses it.
+# Each chapter's own folders and modules. A name is credited to that chapter if it appears there, else to
+# the first that uses it.
 TOPICS = {
-    "01": "tensor dtypes storage shapes layouts promotion conversion copying legacy sparse",
-    "02": "creation ranges random samplers interop",
-    "03": "views strided indexing lookup rearranging diagonals",
-    "04": "broadcasting",
-    "05": "joining",
-    "06": "arithmetic functions limits products einsum",
-    "07": "reductions norms running extremes ordering counting comparisons",
-    "08": "selection scattering",
-    "09": "tracking modes engine function checking variable",
-    "10": "devices cuda generators printing settings reading writing",
-    "11": "module parameter layers functional padding losses optim",
+    "01": "core ops.attributes",
+    "02": "ops.creation",
+    "03": "ops.shapes ops.indexing.brackets ops.indexing.lookup",
+    "04": "ops.shapes.expanding",
+    "05": "ops.shapes.joining",
+    "06": "ops.math",
+    "07": "ops.statistics",
+    "08": "ops.indexing",
+    "09": "autograd ops.attributes.tracking",
+    "10": "core.devices core.printing core.settings cuda ops.creation.generators serialization",
 }
-HOME = {module: number for number, modules in TOPICS.items() for module in modules.split()}
+HOME = {f"tensorlab.{place}": number for number, places in TOPICS.items() for place in places.split()}
+TENSOR_TYPES = "tensorlab.ops.attributes.tensor_types"  # They give their module as "torch", to print so.
+
+
+def home_of(module: str) -> str:
+    """The chapter of the module itself, or else of the nearest folder that has one."""
+    return (HOME.get(module) or home_of(module.rpartition(".")[0])) if module else "11"
 
 
 def chapter_texts() -> dict[Path, str]:
@@ -78,9 +83,9 @@ def page() -> str:
         module = (
             value.__module__
             if value.__module__.startswith("tensorlab")
-            else "tensorlab.ops.attributes.tensor_types"
+            else TENSOR_TYPES
         )
-        home = HOME.get(module.rpartition(".")[2], "11")
+        home = home_of(module)
         using = [path for path, text in texts.items() if re.search(rf"\.{name.rpartition('.')[2]}_?\b", text)]
         taught = min(using, key=lambda path: (path.name[:2] != home, path.name), default=None)
         chapter = f"[{taught.name[:2]}](../notebooks/{taught.name})" if taught else ""

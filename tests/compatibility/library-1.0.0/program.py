@@ -55,6 +55,7 @@ def described(things):
     """What the objects hold, and what happens when they are used again."""
     dice, (model, optimizer) = things.pop("generator"), things.pop("trained")
     things["views"][0][0, 1] = 50
+    things["storage"] = things["storage"].tolist()
     losses = [step(model, optimizer) for _ in range(3)]
     return [repr(each) for each in (*things.items(), torch.rand(2, generator=dice), model, losses)]
 
