@@ -83,7 +83,7 @@ from tensorlab.ops.shapes.views import (
 )
 from tensorlab.serialization import load, save
 # These add methods only.
-from tensorlab.forms import operators as _operators
+from tensorlab.ops.math import operators as _operators
 from tensorlab.ops.attributes import pickling as _pickling
 from tensorlab.ops.creation import samplers as _samplers
 from tensorlab import autograd, backends, cuda, linalg, nn, optim, return_types, sparse, testing
