@@ -32,6 +32,7 @@ class Verdict:
     edge: str = ""  # What is special about that case.
     difference: Difference | None = None
     printed: str = ""
+    remarks: tuple[str, ...] = ()  # Sentences that follow the problem, such as the line that raised.
 
     @property
     def occasion(self) -> str:
@@ -39,7 +40,7 @@ class Verdict:
 
     @property
     def message(self) -> str:
-        return "\n".join(filter(None, [self.diagnosis, self.problem, self.occasion]))
+        return "\n".join(filter(None, [self.diagnosis, self.problem, *self.remarks, self.occasion]))
 
 
 class Checker:
@@ -154,6 +155,7 @@ class Checker:
                 edge=first.case.edge,
                 difference=difference,
                 printed=trial.observed.printed,
+                remarks=difference.remarks,
             )
         if breach := self._breach(run):
             preface = "" if self.exercise.kind == "predict" else "Your results are right. "

@@ -22,7 +22,7 @@ from tensorlab.course.classroom import gradescope, reports
 from tensorlab.course.classroom.learners import Learner, gather, platform_name
 from tensorlab.course.classroom.results import Result, assess
 from tensorlab.course.classroom.roster import apply_roster, read_roster
-from tensorlab.course.marking.answers.files import EMPTY_FOLDER, Walker
+from tensorlab.course.marking.answers.files import Walker
 from tensorlab.course.marking.isolation.sandbox import Sandbox, make_sandbox
 from tensorlab.course.marking.work import Work
 from tensorlab.course.records.catalog import Catalog, Chapter
@@ -105,7 +105,7 @@ def _with_progress_bar(results: Iterable[Result], count: int) -> Iterable[Result
 
 def _require_submissions(learners: list[Learner]) -> None:
     files = [entry.file for learner in learners for entry in learner.entries]
-    if all(len(file.parts) == 1 and file.problem == EMPTY_FOLDER for file in files):
+    if all(len(file.parts) == 1 and file.is_empty_folder for file in files):
         raise Unusable("\n".join(file.complaint for file in files))
 
 

@@ -1,8 +1,9 @@
 """`show_graph`: what autograd has recorded, read from `grad_fn` and `next_functions`."""
 
 import gc
-from collections import Counter, deque
+import re
 from collections.abc import Mapping, Sequence
+from graphlib import TopologicalSorter
 from typing import Any
 
 from tensorlab.course.base.library import is_tensor, library_of, variable_name
@@ -69,21 +70,15 @@ def nodes_behind(output: Any) -> list[Node]:
     """Every node of the graph, each before all those that it uses."""
     if output.grad_fn is None:
         return []
-    users: Counter[Node] = Counter()
-    waiting = [output.grad_fn]
+    order: TopologicalSorter[Node] = TopologicalSorter({output.grad_fn: ()})
+    seen, waiting = set(), [output.grad_fn]
     while waiting:
-        for source in sources(waiting.pop()):
-            users[source] += 1
-            if users[source] == 1:
-                waiting.append(source)
-    ordered, ready = [], deque([output.grad_fn])
-    while ready:
-        ordered.append(ready.popleft())
-        for source in sources(ordered[-1]):
-            users[source] -= 1
-            if not users[source]:
-                ready.append(source)
-    return ordered
+        if (user := waiting.pop()) not in seen:
+            seen.add(user)
+            waiting += sources(user)
+            for source in sources(user):
+                order.add(source, user)
+    return list(order.static_order())
 
 
 def tensors_by_node(nodes: Sequence[Node], tensors: NamedTensors) -> dict[Node, list[tuple[str, Any]]]:
@@ -100,8 +95,12 @@ def brief(tensor: Any) -> str:
     """A tensor's values if they are few, or else its shape."""
     if tensor is None:
         return "None"
+    return _few_values(tensor) or f"of shape {list(tensor.shape)}"
+
+
+def _few_values(tensor: Any) -> str:
     values = _written(tensor.tolist()) if 0 < tensor.numel() <= 6 and not is_sparse(tensor) else ""
-    return values if 0 < len(values) <= 44 else f"of shape {list(tensor.shape)}"
+    return values if len(values) <= 44 else ""
 
 
 def _written(value: Any) -> str:
@@ -109,7 +108,8 @@ def _written(value: Any) -> str:
 
 
 def _title(name: str, tensor: Any) -> str:
-    return f"{draw.shorten(name, 24)} = {brief(tensor)}".replace(" = of shape", " of shape")
+    joint = " = " if _few_values(tensor) else " "
+    return draw.shorten(name, 24) + joint + brief(tensor)
 
 
 def node_text(node: Node, tensors: NamedTensors) -> list[str]:
@@ -160,9 +160,9 @@ def _gradients(output: Any, tensors: list[Any]) -> tuple[dict[int, Any], str]:
             tensor.grad = None
         found = torch.autograd.grad(output, tensors, retain_graph=True, allow_unused=True)
     except RuntimeError as error:
-        if "second time" in str(error):
-            return {}, f"{ARROWS} `backward()` has run, and freed what the graph had saved."
-        return {}, f"`backward()` would fail: {str(error).splitlines()[0].partition(':')[0]}."
+        # PyTorch has no type or field that tells a freed graph from a changed tensor, so quote its phrase.
+        phrase = re.split(r"[:\n]|\.\s", str(error))[0].rstrip(".")
+        return {}, f"{ARROWS} No gradients are shown, as `backward()` would fail now: {phrase}."
     finally:
         for tensor, grad in zip(retaining, before, strict=True):
             tensor.grad = grad

@@ -41,7 +41,7 @@ def verdict_text(name: str, verdict: Verdict) -> str:
 
 def verdict_html(name: str, verdict: Verdict, more: str = "") -> str:
     body = "".join(map(page.paragraph, verdict.diagnosis.splitlines()))
-    body += _problem(verdict.problem)
+    body += "".join(map(_statement, [verdict.problem, *verdict.remarks]))
     if verdict.edge:
         body += page.paragraph(verdict.occasion)
     with suppress(Exception):  # A result can be anything at all, and the words stand without a picture.
@@ -51,13 +51,11 @@ def verdict_html(name: str, verdict: Verdict, more: str = "") -> str:
     return page.callout(_heading(name, verdict.status), body + more, STATUS_LOOKS[verdict.status].colour)
 
 
-def _problem(problem: str) -> str:
+def _statement(words: str) -> str:
     """An error's later lines may be a diagram, which has to keep its spacing."""
-    first, *rest = problem.split("\n")
-    last = rest.pop() if rest and rest[-1].startswith("It ") else ""  # As in "It came from your line".
-    middle = "\n".join(rest).strip("\n")
-    parts = [(page.paragraph, first), (page.code_block, middle), (page.paragraph, last)]
-    return "".join(render(words) for render, words in parts if words)
+    first, _, rest = words.partition("\n")
+    parts = [(page.paragraph, first), (page.code_block, rest.strip("\n"))]
+    return "".join(render(part) for render, part in parts if part)
 
 
 def _picture(verdict: Verdict) -> str:

@@ -160,3 +160,15 @@ def test_import_torch_means_tensorlab_where_pytorch_is_missing(tensorlab_command
 def test_reply_of_the_wrong_form_is_refused(text):
     with pytest.raises((ValueError, KeyError)):
         json.loads(text, object_hook=wire.decode_object)
+
+
+@pytest.mark.parametrize(
+    ("error", "status"), [("MemoryError()", "passed"), ("ValueError('MemoryError')", "failed")]
+)
+def test_worker_is_replaced_only_when_it_really_ran_out_of_memory(tensorlab_command, error, status):
+    answers = {
+        "double": f"import math\ndef double(x):\n    math.is_used = True\n    raise {error}",
+        "negate": "import math\ndef negate(x):\n    return x if hasattr(math, 'is_used') else -x",
+    }
+    result = tensorlab_command("check", save(Path("a.ipynb"), worked(**answers)), "--json")
+    assert result.statuses["negate"] == status

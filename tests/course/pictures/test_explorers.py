@@ -10,11 +10,14 @@ import pytest
 import tensorlab as torch
 from tensorlab.course import explore
 from tensorlab.course.pictures.drawing import MARK
-from tensorlab.course.pictures.explorers import backward_explorer as backward
-from tensorlab.course.pictures.explorers import gather_explorer as gather
-from tensorlab.course.pictures.explorers import matmul_explorer as matmul
-from tensorlab.course.pictures.explorers import reductions_explorer as reductions
-from tensorlab.course.pictures.explorers import sampling_explorer as sampling
+from tensorlab.course.pictures.explorers import (
+    backward_explorer,
+    gather_explorer,
+    matmul_explorer,
+    reductions_explorer,
+    sampling_explorer,
+    storage_explorer,
+)
 
 ODD_ENTRIES = ["", " ", "-", "-1", "0", "1", "2,", "1.5", "1e400", "nan", "None", "True", "٣", "\x00"]
 ODD_ENTRIES += ["[", "[]", "[[]]", "()", "...", "[1, [2]]", "1, 1, 1, 1", "999, 999", "9" * 400, "9**9**9"]
@@ -151,7 +154,7 @@ def test_a_sum_of_overflowed_values_is_not_called_exact(shown):
     assert "total: float32 holds inf (overflowed)" in shown[0].words
 
 
-@pytest.mark.parametrize("distribution", sampling.DISTRIBUTIONS)
+@pytest.mark.parametrize("distribution", sampling_explorer.DISTRIBUTIONS)
 def test_a_histogram_accounts_for_every_draw_and_keeps_the_learners_seed(shown, distribution):
     torch.manual_seed(5)
     expected = torch.rand(2).tolist()
@@ -164,8 +167,8 @@ def test_a_histogram_accounts_for_every_draw_and_keeps_the_learners_seed(shown, 
 
 @pytest.mark.parametrize("shapes", [("3", "3"), ("2,3", "3"), ("3", "2,3,4"), ("2,1,2,3", "3,3,2")])
 def test_the_marked_row_and_column_make_the_marked_cell(shapes):
-    for cell in range(matmul.scene(torch, *shapes, 0).slider_lengths["cell"]):
-        scene = matmul.scene(torch, *shapes, cell)
+    for cell in range(matmul_explorer.scene(torch, *shapes, 0).slider_lengths["cell"]):
+        scene = matmul_explorer.scene(torch, *shapes, cell)
         _, terms, total = scene.note.split("`")[1].split(" = ")
         assert eval(terms.replace("×", "*")) == int(total)
         assert [marked(drawing) for drawing in scene.rows[0]] == [3, 3, 1]
@@ -174,8 +177,10 @@ def test_the_marked_row_and_column_make_the_marked_cell(shapes):
 @pytest.mark.parametrize("keepdim", [False, True])
 @pytest.mark.parametrize("dim", ["None", "0", "-2", "0, 2"])
 def test_the_marked_cells_add_up_to_the_marked_result(dim, keepdim):
-    for cell in range(reductions.scene(torch, "sum", dim, keepdim, "2,3,4", 0).slider_lengths["cell"]):
-        scene = reductions.scene(torch, "sum", dim, keepdim, "2,3,4", cell)
+    for cell in range(
+        reductions_explorer.scene(torch, "sum", dim, keepdim, "2,3,4", 0).slider_lengths["cell"]
+    ):
+        scene = reductions_explorer.scene(torch, "sum", dim, keepdim, "2,3,4", cell)
         values, total = re.search(r"sum\((.*)\) = ([\d.]+)`", scene.note).groups()
         assert sum(map(int, values.split(","))) == float(total)
         assert marked(scene.rows[0][0]) == len(values.split(","))
@@ -184,7 +189,7 @@ def test_the_marked_cells_add_up_to_the_marked_result(dim, keepdim):
 @pytest.mark.parametrize("dim", [0, 1])
 def test_the_path_of_gather_ends_at_the_cell_that_was_read(dim):
     for cell in range(6):
-        note = gather.scene(torch, "gather", dim, str(gather.INDEX), "", cell).note
+        note = gather_explorer.scene(torch, "gather", dim, str(gather_explorer.INDEX), "", cell).note
         row, column, value = map(int, re.search(r"x\[(\d), (\d)\] = (\d+)", note).groups())
         assert value == 10 + 4 * row + column
 
@@ -193,8 +198,8 @@ def test_the_path_of_gather_ends_at_the_cell_that_was_read(dim):
     "code", ["y = (w * x).tanh().sum() + w * w", "y = (2 / x - w).mean()", "y = x @ x * w", "(w - x[0]) ** 2"]
 )
 def test_what_flows_into_a_leaf_is_what_backward_stores_there(code):
-    count = backward.scene(torch, code, "w=2, x=[0.5, 1]", 0, False).slider_lengths["step"]
-    words = backward.scene(torch, code, "w=2, x=[0.5, 1]", count // 2, False).words()
+    count = backward_explorer.scene(torch, code, "w=2, x=[0.5, 1]", 0, False).slider_lengths["step"]
+    words = backward_explorer.scene(torch, code, "w=2, x=[0.5, 1]", count // 2, False).words()
     pairs = re.findall(r"gradient ([^;]*); \.grad (.*)", words)
     assert len(pairs) == 2
     assert all(flowed == stored != "None" for flowed, stored in pairs)
@@ -230,3 +235,15 @@ def test_explorers_work_under_the_learners_settings_and_keep_them(shown):
 def test_bad_starting_arguments_are_explained(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("steps", "note"),
+    [
+        (".t().view(-1)", "`.view(-1)` is refused. In order, the elements lie in cells 0, 4, 8, 1,"),
+        (".t().view(5)", "`.view(5)` is refused for shape [4, 3]."),
+        (".permute(0)", "`.permute(0)` is refused for shape [3, 4]."),
+    ],
+)
+def test_strides_are_blamed_for_a_refusal_only_when_the_sizes_are_right(steps, note):
+    assert storage_explorer.scene(torch, "3, 4", steps, 0).note.startswith(note)

@@ -8,6 +8,7 @@ import pytest
 import tensorlab as torch
 from tensorlab.course import show_graph
 from tensorlab.course.pictures.drawing import Box, Drawing
+from tensorlab.course.pictures.graphs import nodes_behind
 from tensorlab.course.pictures.networks import Edge, network
 
 
@@ -63,6 +64,18 @@ def test_the_picture_says_why_it_has_no_gradients(shown, make, words):
     show_graph(make(torch.ones(2, requires_grad=True)))
     assert words in shown[0].words
     assert shown[0].pictures
+
+
+def test_a_node_is_listed_once_and_only_after_all_its_users():
+    x = torch.ones((), requires_grad=True)
+    h = x.exp()
+    names = [node.name() for node in nodes_behind(h * h + h.sin().cos())[:-1]]
+    assert names == [f"{name}Backward0" for name in ("Add", "Mul", "Cos", "Sin", "Exp")]
+
+
+def test_a_large_tensor_is_titled_by_its_shape_whatever_its_name(shown):
+    show_graph(torch.ones(()), **{"a = of shape": torch.ones(7)})
+    assert "a = of shape of shape [7]: not tracked" in shown[0].words
 
 
 def test_a_very_deep_graph_is_cut_short(shown):

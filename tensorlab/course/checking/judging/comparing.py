@@ -28,6 +28,7 @@ class Difference:
     expected: Any = None
     actual: Any = None
     where: np.ndarray | None = None  # True for each wrong element.
+    remarks: tuple[str, ...] = ()  # Sentences that follow the message.
 
 
 def first_difference(

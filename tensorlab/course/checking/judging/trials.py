@@ -51,8 +51,9 @@ def judge(trial: Trial) -> Difference | None:
     if failure and should_raise in failure.types:
         return None
     if failure:
-        instead = f"\nIt should raise {should_raise} here." if should_raise else ""
-        return Difference("error", f"Your function raised {explain(failure)}{instead}")
+        instead = (f"It should raise {should_raise} here.",) if should_raise else ()
+        message = f"Your function raised {explain(failure)}"
+        return Difference("error", message, remarks=origin(failure) + instead)
     if should_raise:
         message = f"Your function should raise {should_raise} here, but returned {one_line(observed.result)}."
         return Difference("values", message)
@@ -63,9 +64,12 @@ def judge(trial: Trial) -> Difference | None:
 
 
 def explain(failure: Failure) -> str:
-    where = f"\nIt came from your line `{failure.line}`" if failure.line else ""
-    message = f": {failure.message}" if failure.message else ""
-    return f"{failure.types[0]}{message}{where}"
+    return f"{failure.types[0]}: {failure.message}" if failure.message else failure.types[0]
+
+
+def origin(failure: Failure) -> tuple[str, ...]:
+    """A remark that quotes the learner's line, if that is known."""
+    return (f"It came from your line `{failure.line}`",) if failure.line else ()
 
 
 def behave_alike(exercise: Exercise, one: Observation, other: Observation) -> bool:
@@ -161,7 +165,8 @@ def _tracking(trial: Trial) -> Iterator[Difference]:
     if exercise.tracked is False and any(tracked):
         yield _right_but("gradients", "it is still tracked: its `requires_grad` should be False")
     if failure := trial.observed.backward_failure:
-        yield Difference("gradients", f"Calling backward() on your result raised {explain(failure)}")
+        message = f"Calling backward() on your result raised {explain(failure)}"
+        yield Difference("gradients", message, remarks=origin(failure))
 
 
 def _gradients(trial: Trial) -> Iterator[Difference]:

@@ -28,7 +28,6 @@ CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|__pycache__|site-packages|venv|thumbs
 ZIPS_IN_DISGUISE = re.compile(r"\.(docx|xlsx|pptx|od[tsp]|pages|pth?|npz|whl)$", re.I)
 ARCHIVE_FAULTS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, ValueError, RuntimeError)
 UTF8_NAMES, ENCRYPTED = 0x800, 0x1  # Flags of a zip's member.
-EMPTY_FOLDER = "is an empty folder"
 Parts = tuple[str, ...]
 
 
@@ -40,6 +39,7 @@ class File:
     modified: float = 0
     cells: list[str] = field(default_factory=list)
     problem: str = ""  # Why it cannot be used.
+    is_empty_folder: bool = False
     submission: Manifest | None = None
     submission_depth: int = 0  # How many of the parts lead to that submission's zip.
     course_depth: int = 0  # How many lead to the copy of the course that it lies in.
@@ -116,7 +116,7 @@ class Walker:
             and (zips_count or child.suffix.lower() != ".zip")
         ]
         if not children:
-            yield File(parts, problem=EMPTY_FOLDER)
+            yield File(parts, problem="is an empty folder", is_empty_folder=True)
         for child in children:
             for file in self._on_disk(child, (*parts, printable(child.name))):
                 yield replace(file, course_depth=len(parts)) if is_course else file

@@ -19,7 +19,7 @@ import psutil
 
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.checking.checker import Checker, Verdict, timeout_verdict
-from tensorlab.course.checking.judging.trials import explain
+from tensorlab.course.checking.judging.trials import explain, origin
 from tensorlab.course.marking.answers.finding import Answer
 from tensorlab.course.marking.isolation.confinement import MEMORY
 from tensorlab.course.marking.isolation.sandbox import Sandbox
@@ -69,7 +69,7 @@ class Runner:
             if is_fresh or lost.verdict.status == "timeout":
                 return lost.verdict
             return self.check(checker, answer, modules)  # An earlier answer may have been to blame.
-        if reply.spoiled or verdict.status == "timeout" or "MemoryError" in verdict.problem:
+        if reply.spoiled or verdict.status == "timeout":
             self._end_worker()
         return verdict
 
@@ -82,7 +82,9 @@ class Runner:
 def _judge(checker: Checker, reply: Reply) -> Verdict:
     run, failure = reply.run, reply.load_failure
     if run is None:
-        return Verdict("error", f"Your function would not load: {explain(failure)}" if failure else GARBLED)
+        if failure is None:
+            return Verdict("error", GARBLED)
+        return Verdict("error", f"Your function would not load: {explain(failure)}", remarks=origin(failure))
     try:
         if not run.timed_out and len(run.work) != len(checker.task.probes):
             raise ValueError("some probes are missing")
@@ -90,7 +92,10 @@ def _judge(checker: Checker, reply: Reply) -> Verdict:
     except Exception as error:  # A reply can have the right types, and still make no sense.
         raise WorkerLost(Verdict("error", GARBLED)) from error
     if failure and verdict.status != "passed":
-        verdict.problem += f"\nIt needs other code of yours, which raised {explain(failure)}"
+        verdict.remarks += (
+            f"It needs other code of yours, which raised {explain(failure)}",
+            *origin(failure),
+        )
     return verdict
 
 

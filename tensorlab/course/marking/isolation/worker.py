@@ -62,7 +62,7 @@ def main(secrets: list[str]) -> None:
         _send(replies, READY)  # The clock starts now: importing PyTorch is not the learner's time.
         _write_modules(job, scratch)
         reply = _carry_out(job)
-        reply.spoiled = bool(job.modules) or state.has_changed()
+        reply.spoiled = bool(job.modules) or state.has_changed() or _ran_out_of_memory(reply)
         _send(replies, json.dumps(encode(reply)).encode() + b"\n")
 
 
@@ -89,6 +89,13 @@ class State:
 
 def _callables(owner: object) -> dict[str, Any]:
     return {name: value for name, value in vars(owner).items() if callable(value)}
+
+
+def _ran_out_of_memory(reply: Reply) -> bool:
+    failures = [reply.load_failure]
+    for observation in reply.run.observations if reply.run else ():
+        failures += [observation.failure, observation.backward_failure]
+    return any(failure and MemoryError.__name__ in failure.types for failure in failures)
 
 
 def _private_channel() -> tuple[Any, IO[bytes]]:

@@ -65,7 +65,7 @@ def scene(torch: Any, shape: str, steps: str, element: int) -> Scene:
     cells = _strip(owner, "storage of x" if owner is x else "a new storage", reads, focus)
     picture = draw.column([elements, cells], gap=34)
     if error:
-        note = _refusal(chain[len(history) - 1], y, list(reads.values()), error)
+        note = _refusal(torch, chain[len(history) - 1], y, list(reads.values()))
     elif focus is None:
         note = "`y` has no elements, so it reads nothing."
     else:
@@ -145,8 +145,10 @@ def _arithmetic(y: Any, focus: Index, is_view: bool) -> str:
     )
 
 
-def _refusal(link: str, before: Any, positions: list[int], error: Exception) -> str:
-    if "not compatible" not in str(error):
+def _refusal(torch: Any, link: str, before: Any, positions: list[int]) -> str:
+    """If `reshape` can do what `view` would not, the sizes are right and the strides are to blame."""
+    _, error = execute(f"y{link.replace('.view(', '.reshape(')}", torch, y=before)
+    if error:
         return f"`{link}` is refused for shape {list(before.shape)}."
     return (
         f"`{link}` is refused. In order, the elements lie in cells {draw.shorten(commas(positions), 60)}, "
