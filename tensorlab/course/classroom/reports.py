@@ -79,50 +79,52 @@ def write_learners_page(output: Path, result: Result, marks: Sequence[Mark]) -> 
 def write_class(
     output: Path, results: Iterable[Result], chapters: Sequence[Chapter], sandbox: Sandbox
 ) -> str:
-    """Write each result as it arrives, and keep only a line of it. Returns a summary."""
+    """Write the files about the whole class, once every result is in. Returns a summary."""
+    results = list(results)
     tallies = {name: Tally() for chapter in chapters for name in chapter.exercises}
-    lines: list[dict[str, Any]] = []
-    chapter_names = [chapter.name for chapter in chapters]
-    head = {
-        "format": FORMAT,
-        "course_version": __version__,
-        "isolated": bool(sandbox.bubblewrap),
-        "chapters": chapter_names,
-    }
-    with (
-        replacing(output / "grades.csv") as table_path,
-        replacing(output / "grades.json") as json_path,
-        table_path.open("w", encoding=FOR_EXCEL, errors="replace", newline="") as table_file,
-        json_path.open("w", encoding="utf-8") as json_file,
-    ):
-        table = csv.writer(table_file)
-        table.writerow([*COLUMNS, *chapter_names, *tallies])
-        json_file.write(json.dumps(head).removesuffix("}") + ', "students": [')
-        for result in results:
-            table.writerow(_spreadsheet_row(result, chapters))
-            separator = ",\n" if lines else ""
-            json_file.write(separator + json.dumps(_as_json(result)))
-            lines.append(_class_page_line(result))
-            for row in result.rows:
-                tallies[row.name].statuses[row.status] += 1
-                tallies[row.name].mistakes.update(filter(None, [row.mistake]))
-        json_file.write("]}\n")
+    for result in results:
+        for row in result.rows:
+            tallies[row.name].statuses[row.status] += 1
+            tallies[row.name].mistakes.update(filter(None, [row.mistake]))
+    with replacing(output / "grades.csv") as table, replacing(output / "grades.json") as record:
+        _write_spreadsheet(table, results, chapters)
+        _write_json(record, results, chapters, sandbox)
     html = _render(
-        "class.html", learners=lines, chapters=chapters, tallies=tallies, sandbox=sandbox, version=__version__
+        "class.html",
+        learners=results,
+        chapters=chapters,
+        tallies=tallies,
+        sandbox=sandbox,
+        version=__version__,
     )
     write_atomically(output / "index.html", html)
-    _remove_stale_pages(output, {str(line["page"]) for line in lines})
-    noted = sum(bool(line["notes"]) for line in lines)
+    _remove_stale_pages(output, {result.page for result in results})
+    noted = sum(bool(result.notes) for result in results)
     return (
-        f"Graded {counted(len(lines), 'learner')} on {len(tallies)} exercises; {noted} with notes to read.\n"
+        f"Graded {counted(len(results), 'learner')} on {len(tallies)} exercises; {noted} with notes to read.\n"
         f"Grades: {output / 'grades.csv'}\nClass page: {output / 'index.html'}"
     )
 
 
-def _class_page_line(result: Result) -> dict[str, Any]:
-    kept = ("student", "platform_id", "late", "page", "notes", "passed")
-    line = {key: getattr(result, key) for key in kept}
-    return line | {"copied": [row.name for row in result.rows if row.is_model_answer]}
+def _write_spreadsheet(path: Path, results: Sequence[Result], chapters: Sequence[Chapter]) -> None:
+    exercises = [name for chapter in chapters for name in chapter.exercises]
+    with path.open("w", encoding=FOR_EXCEL, errors="replace", newline="") as file:
+        table = csv.writer(file)
+        table.writerow([*COLUMNS, *(chapter.name for chapter in chapters), *exercises])
+        table.writerows(_spreadsheet_row(result, chapters) for result in results)
+
+
+def _write_json(path: Path, results: list[Result], chapters: Sequence[Chapter], sandbox: Sandbox) -> None:
+    grades = {
+        "format": FORMAT,
+        "course_version": __version__,
+        "isolated": bool(sandbox.bubblewrap),
+        "chapters": [chapter.name for chapter in chapters],
+        "students": results,
+    }
+    with path.open("w", encoding="utf-8") as file:
+        json.dump(grades, file, indent=1, default=_as_json)  # It converts one learner at a time.
+        file.write("\n")
 
 
 def _spreadsheet_row(result: Result, chapters: Sequence[Chapter]) -> list[object]:

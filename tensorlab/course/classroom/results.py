@@ -14,7 +14,7 @@ from tensorlab.course.records.catalog import Catalog, Chapter
 TRIVIAL = 40  # In syntax nodes. Two people may well write the same answer of this size or less.
 
 
-@dataclass
+@dataclass(slots=True)  # A class has one for each learner and exercise.
 class Row:
     name: str
     chapter: str
@@ -37,6 +37,10 @@ class Result:
     @property
     def passed(self) -> int:
         return sum(row.status == "passed" for row in self.rows)
+
+    @property
+    def copied(self) -> list[str]:
+        return [row.name for row in self.rows if row.is_model_answer]
 
 
 def assess(learner: Learner, work: Work, marks: Sequence[Mark], page: str) -> Result:
