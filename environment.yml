@@ -25,6 +25,7 @@ dependencies:
   - psutil>=5.9
   - markupsafe>=2.1
   - ipython>=8.20
+  - charset-normalizer>=3.4
   - pip
   - pip:
       - -e .

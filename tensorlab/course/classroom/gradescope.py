@@ -17,7 +17,10 @@ from tensorlab.course.records.catalog import Catalog, Chapter
 
 TEMPLATES = Path(__file__).with_name("templates")
 EXECUTABLE = 0o100755 << 16  # A file's mode, where a zip keeps it.
-PACKAGES = "ml_dtypes<0.7 scipy threadpoolctl typer rich jinja2 filelock psutil ipython ipywidgets matplotlib"
+PACKAGES = (
+    *("ml_dtypes<0.7", "scipy", "threadpoolctl", "typer", "rich", "jinja2", "filelock", "psutil"),
+    *("charset-normalizer", "ipython", "ipywidgets", "matplotlib"),
+)
 
 
 def write_results(path: Path, result: Result, marks: Sequence[Mark]) -> None:
@@ -44,7 +47,7 @@ def write_bundle(catalog: Catalog, chapters: Sequence[Chapter], target: Path) ->
     arguments = [word for chapter in chapters for word in ("--chapters", chapter.name)]
     arguments += [word for chapter in catalog.own for word in ("--exercises", f"own/{chapter.file.name}")]
     # The cases come from NumPy's generator, so take the nearest to ours that Gradescope's Python can run.
-    requirements = [f"numpy<={metadata.version('numpy')}", *PACKAGES.split()]
+    requirements = [f"numpy<={metadata.version('numpy')}", *PACKAGES]
     with writing_zip(target) as bundle:
         for name in ("setup.sh", "run_autograder"):
             script = zipfile.ZipInfo(name)

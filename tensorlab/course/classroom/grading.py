@@ -78,6 +78,8 @@ def grade_class(options: Options) -> Iterator[str]:
     catalog = Catalog(options.own_files)
     chosen = catalog.choose(options.chapters)
     roster = read_roster(options.roster, options.encoding) if options.roster else None
+    if roster and roster.notice:
+        yield roster.notice
     reports.require_usable(options.output, options.paths)
     ours = [options.output, *options.own_files, *filter(None, [options.roster])]
     walker = Walker(options.encoding, [path.resolve() for path in ours], is_platform_name=platform_name)
@@ -85,7 +87,7 @@ def grade_class(options: Options) -> Iterator[str]:
         learners = gather(options.paths, walker, catalog, Path(store), options.for_gradescope)
         if not options.for_gradescope:
             _require_submissions(learners)
-        learners = apply_roster(learners, roster) if roster else learners
+        learners = apply_roster(learners, roster.people) if roster else learners
         learners.sort(key=lambda learner: (learner.name.casefold(), learner.platform_id))
         chapters = chosen or _attempted_by_anyone(learners, catalog)
         sandbox = make_sandbox([*options.paths, *ours, Path(store)])

@@ -100,8 +100,9 @@ def write_class(
     write_atomically(output / "index.html", html)
     _remove_stale_pages(output, {result.page for result in results})
     noted = sum(bool(result.notes) for result in results)
+    learners = counted(len(results), "learner")
     return (
-        f"Graded {counted(len(results), 'learner')} on {len(tallies)} exercises; {noted} with notes to read.\n"
+        f"Graded {learners} on {len(tallies)} exercises; {noted} with notes to read.\n"
         f"Grades: {output / 'grades.csv'}\nClass page: {output / 'index.html'}"
     )
 

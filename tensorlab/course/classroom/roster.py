@@ -9,10 +9,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from tensorlab.course.base.decoding import decode
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.base.wording import printable
 from tensorlab.course.classroom.learners import COPY_MARK, Learner
-from tensorlab.course.marking.answers.documents import SIGNATURES, decode
+from tensorlab.course.marking.answers.documents import SIGNATURES
 
 FULL_NAME = ("student", "full name", "student name", "name", "learner", "姓名", "学生")
 FIRST_NAME = ("first name", "firstname", "given name", "名")
@@ -26,6 +27,7 @@ SEVERAL_COLUMNS = re.compile(r"[;\t|]|,.*,|,.*[\d@]|[\d@].*,")  # "Lee, Ann" is 
 FENCED_BLOCK = re.compile(r"^ *(```|~~~).*\n(?P<inside>(?:.*\n)*?) *\1", re.MULTILINE)
 FENCE_OR_RULE = re.compile(r" *(```|~~~).*|[-=+|: ]+")
 DOS_END_OF_FILE = "\x1a"
+ENCODING_ADVICE = "If that is wrong, add --encoding cp1252 (Western), --encoding gbk (Chinese) or another."
 
 
 @dataclass
@@ -35,12 +37,31 @@ class Person:
     platform_id: str = ""
 
 
-def read_roster(path: Path, encoding: str | None = None) -> list[Person]:
-    """A table with a header, such as a gradebook's export, or else a name on each line."""
+@dataclass
+class Roster:
+    people: list[Person]
+    notice: str = ""  # For the teacher to check, if the file's encoding was not certain.
+
+
+def read_roster(path: Path, encoding: str | None = None) -> Roster:
     data = path.read_bytes()
     if data.startswith(tuple(SIGNATURES)):
         raise Unusable(f"{path} is not text. Save the roster as CSV.")
-    lines = _lines(decode(data, encoding))
+    decoded = decode(data, encoding)
+    lines = _lines(decoded.text)
+    if decoded.is_certain:
+        return Roster(_people(lines, path))
+    doubt = f"{path} is not UTF-8, and was read as {decoded.encoding}"
+    try:
+        people = _people(lines, path)
+    except Unusable as error:  # A wrong guess garbles the headings too.
+        raise Unusable(f"{error}\n{doubt}. {ENCODING_ADVICE}") from error
+    affected = next((person for person in people if not person.name.isascii()), people[0])
+    return Roster(people, f"{doubt}, which gives the name {affected.name}. {ENCODING_ADVICE}")
+
+
+def _people(lines: list[str], path: Path) -> list[Person]:
+    """A table with a header, such as a gradebook's export, or else a name on each line."""
     for start, line in enumerate(lines[:LATEST_HEADER]):
         for delimiter in DELIMITERS:
             header = [_heading(cell) for row in _rows([line], delimiter, path) for cell in row]

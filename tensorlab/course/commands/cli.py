@@ -1,6 +1,5 @@
 """The `tensorlab` command."""
 
-import codecs
 import io
 import json
 import sys
@@ -11,6 +10,7 @@ import typer
 from typer import Argument, Option
 
 from tensorlab import __version__
+from tensorlab.course.base.decoding import is_text_encoding
 from tensorlab.course.base.disk import OUR_FOLDER, course_folder, is_course_copy
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.checking.declaration import Exercise
@@ -183,10 +183,8 @@ def grade(
     gradescope: Annotated[bool, Option("--gradescope", help="One learner: also write results.json.")] = False,
 ) -> None:
     """Grade a class, from its files or a learning platform's export."""
-    try:
-        codecs.lookup(encoding or "utf-8")
-    except LookupError as error:
-        raise Unusable(f"There is no encoding {encoding!r}. Try gbk, shift_jis, cp949 or cp1251.") from error
+    if encoding and not is_text_encoding(encoding):
+        raise Unusable(f"There is no encoding {encoding!r}. Try gbk, shift_jis, cp949 or cp1251.")
     options = Options(paths, output, chapters or [], roster, own or [], encoding, jobs, gradescope)
     for line in grade_class(options):
         say(line)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tensorlab import __version__
+from tensorlab.course.base.decoding import decode
 from tensorlab.course.base.definitions import digest
 from tensorlab.course.base.disk import (
     COURSE_RECORD,
@@ -27,7 +28,6 @@ from tensorlab.course.folder.notebook_files import (
     read_notebook,
     write_notebook,
 )
-from tensorlab.course.marking.answers.documents import decode
 from tensorlab.course.records.catalog import Catalog, Chapter
 
 FORMAT = 1
@@ -125,7 +125,7 @@ class Copy:
         return not theirs.issuperset(digests(prose))
 
     def _is_untouched(self, chapter: Chapter) -> bool:
-        now = digest(decode(self.path_of(chapter).read_bytes()))
+        now = digest(decode(self.path_of(chapter).read_bytes()).text)
         return bool(now == self._handed_out.get(chapter.name, {}).get("file"))
 
 

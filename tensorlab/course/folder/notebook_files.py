@@ -4,11 +4,12 @@ import json
 from pathlib import Path
 from typing import Any
 
+from tensorlab.course.base.decoding import decode
 from tensorlab.course.base.definitions import digest
 from tensorlab.course.base.disk import write_atomically
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.marking.answers.cells import statements_of
-from tensorlab.course.marking.answers.documents import decode, parse_notebook
+from tensorlab.course.marking.answers.documents import parse_notebook
 from tensorlab.course.records.catalog import Chapter
 
 Notebook = dict[str, Any]
@@ -26,7 +27,7 @@ def fresh_notebook(chapter: Chapter) -> Notebook:
 
 def read_notebook(path: Path) -> Notebook:
     try:
-        notebook = parse_notebook(decode(path.read_bytes()))
+        notebook = parse_notebook(decode(path.read_bytes()).text)
         for cell in notebook["cells"]:
             cell["source"] = "".join(cell["source"]).replace("\r\n", "\n")
             cell.setdefault("cell_type", "raw")

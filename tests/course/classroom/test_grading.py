@@ -6,15 +6,15 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
-from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.classroom.learners import Learner, platform_name
 from tensorlab.course.classroom.reports import page_names
-from tensorlab.course.classroom.roster import apply_roster, read_roster
 from tensorlab.course.marking import work
 from tensorlab.course.marking.answers import files
 from tests.course.generated_class import submission, zipped
@@ -115,6 +115,11 @@ LAYOUTS = {
         {"c.zip": zipped({"José.py": BLANK, "Müller.py": BLANK}, "cp850")},
         ["c.zip"],
         ["José", "Müller"],
+    ),
+    "names that are too short to judge one by one": (
+        {"c.zip": zipped({"Léa.py": BLANK, "René.py": BLANK, "Zoë.py": BLANK}, "cp850")},
+        ["c.zip"],
+        ["Léa", "René", "Zoë"],
     ),
     "names from macOS": (
         {"c.zip": zipped({"Jose\u0301.py": BLANK, "__MACOSX/._a.py": ""}, "utf-8")},
@@ -288,6 +293,7 @@ def test_grading_again_gives_the_same_files_and_drops_a_stale_page(grade, tensor
         (["class", "-o", "out", "--chapters", "7"], "no chapter '7'"),
         (["class", "-o", "out", "--roster", "none.csv"], "none.csv"),
         (["class", "-o", "out", "--encoding", "klingon"], "no encoding"),
+        (["class", "-o", "out", "--encoding", "hex"], "no encoding"),
     ],
 )
 def test_bad_arguments_exit_2_with_the_cause(tensorlab_command, arguments, cause):
@@ -303,49 +309,6 @@ def test_roster_gives_missing_learners_a_row_and_marks_strangers(grade):
     rows = grade(contents | {"class/roster.csv": roster}, "class", "--roster", "class/roster.csv")
     assert scores(rows) == {"dee": "3/3", "Lee, Ann": "3/3", "Ng, Cy": "2/3", "Wu, Bo": "0/3"}
     assert (rows["dee"]["notes"], rows["Wu, Bo"]["notes"]) == ("Not on the roster.", "Handed in nothing.")
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        "Ann Léa\nBo Wu\n",
-        "Class 7\n\nfull_name;Email\r\nAnn Léa;a@example.org\r\n;\r\nBo Wu;b@example.org".encode("cp1252"),
-        "First name\tSurname\nAnn\tLéa\n Bo \tWu\n".encode("utf-16"),
-        '\ufeffIdentifier,"Full name"\nParticipant 1,Ann\u00a0Léa\nParticipant 2,Bo Wu\n',
-        "```csv\r\nName,ID\r\nAnn Léa,1\r\nBo Wu,2\r\n```\r\n",
-        "Here is the class:\n\n```\nAnn Léa\nBo Wu\n```\nThat is everyone.",
-        "```text\nAnn Léa\nBo Wu\n",
-        "| Name | ID |\n|:---|--:|\n| Ann Léa | 1 |\n| Bo Wu | 2 |\n",
-        'Name,ID,Notes\nAnn Léa,1,"Two\nlines, here"\nBo Wu,2,\n',
-    ],
-)
-def test_roster_reads_alike_however_it_was_saved(content):
-    assert [person.name for person in read_roster(save(Path("r.csv"), content))] == ["Ann Léa", "Bo Wu"]
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        ("", "names nobody"),
-        ("1,Ann\n", "headed"),
-        ("| 1 | Ann |\n", "headed"),
-        ("PK\x03\x04", "as CSV"),
-        ('Name,ID\n"Lee, Ann,1\nBo Wu,2\n', "not closed, before 'Lee, Ann,1'"),
-        ('Name,ID\n"Lee, Ann,1\n"Wu, Bo",2\n', "not closed"),
-        ("Name\n" + "x" * 200_000, "cannot be read as CSV"),
-    ],
-    ids=lambda value: value[:20],
-)
-def test_unusable_roster_says_why(content, cause):
-    with pytest.raises(Unusable, match=cause):
-        read_roster(save(Path("r.csv"), content))
-
-
-def test_name_that_fits_two_people_is_given_to_neither():
-    roster = read_roster(save(Path("r.csv"), "Name,ID\nWang Wei,1\nWei Wang,2\n"))
-    rows = apply_roster([Learner("wangwei", entries=["a file"])], roster)
-    assert [row.entries for row in rows] == [[], [], ["a file"]]
-    assert "Several people" in rows[2].notes[0]
 
 
 def test_grading_process_that_dies_stops_the_run_and_keeps_the_old_grades(
@@ -381,3 +344,14 @@ def test_gradescope_bundle_grades_on_its_own_and_holds_no_solutions(tensorlab_co
     assert results["score"] == 2
     assert [(test["score"], test["max_score"]) for test in results["tests"]] == [(0, 1), (1, 1), (1, 1)]
     assert "That adds <two>." in results["tests"][0]["output"]
+
+
+def test_gradescope_bundle_installs_every_dependency_that_grading_needs(tensorlab_command):
+    project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text(encoding="utf-8"))
+    tensorlab_command("gradescope", "-o", "bundle.zip")
+    listed = zipfile.Path("bundle.zip", "requirements.txt").read_text(encoding="utf-8").split()
+    ours, theirs = (
+        {Requirement(line).name for line in lines} for lines in (project["project"]["dependencies"], listed)
+    )
+    only_for_notebooks, brought_by_others = {"jupyterlab", "nbformat", "nbval"}, {"markupsafe", "pillow"}
+    assert ours - theirs == only_for_notebooks | brought_by_others

@@ -214,10 +214,17 @@ def test_files_merge_by_exercise_and_the_newest_attempt_counts(run):
     [
         ("helpers", "TWO = 2"),
         ("helpers", "# -*- coding: latin-1 -*-\nTWO = len('éé')".encode("latin-1")),
+        ("helpers", "# coding: hex\nTWO = 2  # é".encode("latin-1")),
         ("nbformat", "TWO = 2"),
         ("helpers", "import sys\nassert 'colorsys' in sys.modules\nimport colorsys\nTWO = 2"),
     ],
-    ids=["plain", "declared encoding", "named as an installed package", "its imports are off the clock"],
+    ids=[
+        "plain",
+        "declared encoding",
+        "declared nonsense",
+        "named as an installed package",
+        "its imports are off the clock",
+    ],
 )
 def test_answer_may_import_the_learners_own_script(run, name, script):
     save(Path(f"w/{name}.py"), script)

@@ -1,21 +1,17 @@
 """Reading the code out of a notebook or a script. A file's content decides what it is, more than its name."""
 
-import codecs
+import io
 import json
 import re
-from contextlib import suppress
+import tokenize
 from typing import Any
 
+from tensorlab.course.base.decoding import decode, is_text_encoding
 from tensorlab.course.base.unusable import Unusable
 
 MOST_CODE = 2_000_000  # Characters in one file.
 NOTEBOOK_NAME = re.compile(r"\.ipynb\b", re.IGNORECASE)
 SCRIPT_NAME = re.compile(r"\.py(\.txt)?$", re.IGNORECASE)
-BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 SIGNATURES = {
     b"%PDF": "a PDF",
     b"\x89PNG": "a picture",
@@ -39,7 +35,7 @@ def read_code(name: str, data: bytes, encoding: str | None = None) -> list[str]:
     for signature, what in SIGNATURES.items():
         if data.startswith(signature):
             raise Unusable(f"is {what}, not a notebook or a Python file")
-    text = decode(data, encoding)
+    text = decode(data, _declared_encoding(data) or encoding).text
     if not text.strip("\0 \t\r\n"):
         raise Unusable("is empty")
     if WEB_PAGE.match(text):
@@ -77,17 +73,10 @@ def _code_cells(notebook: dict[str, Any]) -> list[str]:
         raise Unusable("is damaged: its cells are not laid out as a notebook's are") from error
 
 
-def decode(data: bytes, encoding: str | None = None, western: str = "cp1252") -> str:
-    """Text as Unicode if it is that, else in the given encoding, else as Chinese or Western text."""
-    marked = [name for mark, name in BYTE_ORDER_MARKS.items() if data.startswith(mark)]
-    if marked:
-        return data.decode(marked[0], errors="replace")
-    if data[1:200:2].count(0) > 2 * data[:200:2].count(0) + 3:  # ASCII letters, each followed by a zero.
-        return data.decode("utf-16-le", errors="replace")
-    declared = re.match(rb"(?:#.*\n)?#.*coding[:=]\s*([-\w.]+)", data)
-    # An accented letter and its neighbour would pass for GBK, but Chinese has such bytes in long runs.
-    chinese = "gb18030" if re.search(rb"[\x80-\xff]{3}", data) else "gb2312"
-    for option in filter(None, ["utf-8", declared and declared[1].decode(), encoding, chinese]):
-        with suppress(UnicodeError, LookupError):
-            return data.decode(option)
-    return data.decode(western, errors="replace")
+def _declared_encoding(data: bytes) -> str | None:
+    """What a script's `# coding:` line says. Python obeys that when a notebook imports the script."""
+    try:
+        name, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+    except SyntaxError:
+        return None
+    return name if name != "utf-8" and is_text_encoding(name) else None  # It gives utf-8 for no such line.

@@ -12,10 +12,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO
 
+from tensorlab.course.base.decoding import ZIP_NAME_ENCODINGS, decode
 from tensorlab.course.base.disk import is_course_copy
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.base.wording import printable
-from tensorlab.course.marking.answers.documents import decode, is_named_as_code, read_code
+from tensorlab.course.marking.answers.documents import is_named_as_code, read_code
 from tensorlab.course.records import manifest
 from tensorlab.course.records.manifest import Manifest
 
@@ -165,14 +166,22 @@ class Walker:
 
     def _members(self, archive: zipfile.ZipFile) -> dict[Parts, zipfile.ZipInfo]:
         members = {}
-        for info in archive.infolist():
-            name = info.orig_filename
-            if not info.flag_bits & UTF8_NAMES:  # zipfile has taken its bytes for an old IBM PC's.
-                name = decode(name.encode("cp437"), self.encoding, western="cp850")
+        for info, name in self._names(archive).items():
             parts = tuple(printable(part) for part in re.split(r"[/\\]", name) if part.strip("."))
             if parts and not name.endswith(("/", "\\")) and not any(map(CLUTTER.fullmatch, parts)):
                 members[parts] = info
         return dict(sorted(members.items()))
+
+    def _names(self, archive: zipfile.ZipFile) -> dict[zipfile.ZipInfo, str]:
+        """Names that are not marked as UTF-8 are judged together, as one is too short to go by."""
+        names = {info: info.orig_filename for info in archive.infolist()}
+        unmarked = {
+            info: name.encode("cp437")  # zipfile has taken its bytes for an old IBM PC's.
+            for info, name in names.items()
+            if not info.flag_bits & UTF8_NAMES and not name.isascii()
+        }
+        encoding = decode(b"\n".join(unmarked.values()), self.encoding, ZIP_NAME_ENCODINGS).encoding
+        return names | {info: name.decode(encoding, errors="replace") for info, name in unmarked.items()}
 
 
 def _extract(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
