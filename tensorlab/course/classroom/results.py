@@ -66,12 +66,14 @@ def _about_submissions(work: Work, marks: Sequence[Mark]) -> Iterator[str]:
     }
     if len(zips) > 1:
         yield f"Handed in {len(zips)} times. Each exercise's newest attempt counts."
-    ours = work.versions(marks)
     for name, submission in zips.items():
         if submission.course_version != __version__:
             yield f"{name} is from version {submission.course_version} of the course; this is {__version__}."
-        theirs = ours | submission.chapters
-        if changed := [chapter for chapter in ours if theirs[chapter] != ours[chapter]]:
+        theirs = submission.chapters
+        shared = [chapter for chapter in work.chapters_of(marks) if chapter.name in theirs]
+        if changed := [
+            chapter.name for chapter in shared if not chapter.has_fingerprint(theirs[chapter.name])
+        ]:
             yield f"{name} was checked against another version of {', '.join(changed)}."
     for mark in marks:
         for name, submission in zips.items():

@@ -26,7 +26,7 @@ def pack(work: Work, marks: Sequence[Mark], name: str, target: Path) -> None:
         name=name,
         created=datetime.now(UTC).isoformat(timespec="milliseconds"),
         course_version=__version__,
-        chapters=work.versions(marks),
+        chapters={chapter.name: chapter.fingerprint for chapter in work.chapters_of(marks)},
         files=list(sources),
         verdicts={mark.exercise.name: mark.verdict.status for mark in marks},
     )

@@ -76,10 +76,9 @@ class Work:
                 for exercise in chapter.exercises.values():
                     yield self._mark(exercise, runner)
 
-    def versions(self, marks: Sequence[Mark]) -> dict[str, str]:
-        """The version of each chapter that these marks come from."""
+    def chapters_of(self, marks: Sequence[Mark]) -> list[Chapter]:
         names = {mark.exercise.chapter for mark in marks}
-        return {chapter.name: chapter.version for chapter in self.catalog.chapters if chapter.name in names}
+        return [chapter for chapter in self.catalog.chapters if chapter.name in names]
 
     def notes(self, marks: Sequence[Mark]) -> list[str]:
         """What whoever reads the marks should know about the files."""

@@ -16,6 +16,7 @@ from typing import Any
 from tensorlab.course.base.definitions import definition_in, digest, with_helpers
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.checking.declaration import Exercise
+from tensorlab.course.records.fingerprints import FROM_WHOLE_TEXT, checks_fingerprint
 
 _PACKAGED = Path(__file__).resolve().parents[1] / "content"
 CONTENT = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).resolve().parents[3]
@@ -62,10 +63,14 @@ class Chapter:
             exercise.chapter = self.name
         return found
 
-    @property
-    def version(self) -> str:
-        """Changes whenever the chapter's checks do."""
-        return digest(self.source)
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        return checks_fingerprint(self.source)
+
+    def has_fingerprint(self, stored: str) -> bool:
+        """Whether a submission's fingerprint stands for these checks, whichever version wrote it."""
+        is_same_text = stored == digest(self.source)  # The table cannot list a teacher's own files.
+        return is_same_text or FROM_WHOLE_TEXT.get(stored, stored) == self.fingerprint
 
     @functools.cached_property
     def cells(self) -> list[str]:
