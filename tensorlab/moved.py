@@ -13,6 +13,9 @@ from typing import Any
 MOVED = {
     "autograd.checking": ["autograd.gradcheck"],
     "autograd.tracking": ["ops.attributes.tracking"],
+    "course.catalog": ["course.records.catalog"],  # A hub's configuration imports it.
+    "course.checking.data": ["course.checking.plain_data"],  # As may exercises that are modelled on ours.
+    "course.cli": ["course.commands.cli"],  # An installed `tensorlab` script imports it.
     "nn.layers": ["nn.modules.layers"],
     "nn.losses": ["nn.functional.losses"],
     "nn.module": ["nn.modules.module"],

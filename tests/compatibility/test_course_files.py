@@ -1,5 +1,6 @@
 """What earlier versions wrote and promised still holds. Never rewrite a version's folder: add another."""
 
+import importlib
 import json
 import shutil
 import subprocess
@@ -68,3 +69,21 @@ def test_copy_of_the_course_updates_with_its_answers(folder, tmp_path):
     assert attempted(tensorlab("check", notebook, "--json").stdout) == attempted(
         (folder / "verdicts.json").read_bytes()
     )
+
+
+@pytest.mark.parametrize(
+    ("line", "home"),
+    [
+        ("from tensorlab.course.cli import main", "commands.cli"),
+        ("from tensorlab.course.catalog import CONTENT", "records.catalog"),
+        ("from tensorlab.course.commands.launching import CONFIGURATION, WELCOME", "commands.launching"),
+        ("from tensorlab.course.checking.data import TensorData", "checking.plain_data"),
+        ("from tensorlab.course.checking.inputs import Spec", "checking.inputs"),
+    ],
+)
+def test_imports_of_an_installed_script_a_hub_and_copied_exercises_still_work(line, home):
+    names = {}
+    exec(line, names)
+    del names["__builtins__"]
+    module = importlib.import_module(f"tensorlab.course.{home}")
+    assert all(value is getattr(module, name) for name, value in names.items())
