@@ -14,7 +14,9 @@ import torch
 
 import tensorlab
 from tests.compatibility.library_surface import public_names
-from tests.parity.bridge import Tally, attempt, difference, tensors_in
+from tests.parity.bridge import attempt, tensors_in, values_of
+from tests.parity.comparing import difference
+from tests.parity.tally import Tally
 
 UNREPEATABLE = re.compile(r"empty|data_ptr|\.seed\(|initial_seed|(Storage|Tensor)\(\d")
 LACKING = {
@@ -89,17 +91,29 @@ def names_bound_by(statement):
     return {node.id for node in names if isinstance(node.ctx, ast.Store)} | defined
 
 
-def why_left_out(statement, theirs, ours, spoilt):
-    """`spoilt` has the names that statements which were left out would have bound, each with the reason."""
+def why_left_out(theirs, ours):
     if isinstance(theirs, NameError | FileNotFoundError):
         return "needs something that the example does not define"
     if "a small part of PyTorch" in str(ours) or isinstance(ours, ImportError):
         return "uses a name that tensorlab does not offer"
+    return None
+
+
+def why_not_run(statement, spoilt):
+    """`spoilt` has the names that statements which were left out would have bound, each with the reason."""
     text = ast.unparse(statement)
+    lacking = [reason for reason, pattern in LACKING.items() if pattern.search(text)]
     read = [
         name for name in sorted(names_in(statement)) if re.search(rf"(?<!^)\b{name}\b|^{name}\b(?! =)", text)
     ]
-    return next((spoilt[name] for name in read if name in spoilt), None)
+    return next(iter(lacking + [spoilt[name] for name in read if name in spoilt]), None)
+
+
+def take_last_digits(theirs, ours):
+    """Normal draws agree only to rounding, which a later statement would magnify by viewing the bits."""
+    for source, target in zip(tensors_in(theirs), tensors_in(ours), strict=True):
+        if source.dtype is torch.float32 and not source.is_sparse and source.is_contiguous():
+            values_of(target)[...] = values_of(source)
 
 
 def run_docstring(name, docstring, tally):
@@ -108,10 +122,10 @@ def run_docstring(name, docstring, tally):
         library.manual_seed(0)
     for statement in statements(docstring):
         text, bound = ast.unparse(statement), names_bound_by(statement)
-        reason = next((reason for reason, pattern in LACKING.items() if pattern.search(text)), None)
+        reason = why_not_run(statement, spoilt)
         if not reason:
             theirs, ours = (attempt(lambda: comparable(outcome(statement, scope))) for scope in scopes)  # noqa: B023
-            reason = why_left_out(statement, theirs, ours, spoilt)
+            reason = why_left_out(theirs, ours)
         spoilt = {key: value for key, value in spoilt.items() if key not in bound}
         if reason:
             spoilt |= dict.fromkeys(bound, reason)
@@ -122,9 +136,12 @@ def run_docstring(name, docstring, tally):
         varies = bool(reads_unrepeatable) and not re.search(r"[a-z]_\(", text)  # A write fills it in.
         unrepeatable = unrepeatable | bound if varies else unrepeatable - bound
         nothing_to_compare = varies and not tensors_in(theirs) and not isinstance(ours, Exception)
-        tally.count(
-            f"{name}: {text}", None if nothing_to_compare else difference(theirs, ours, values=not varies)
-        )
+        found = None if nothing_to_compare else difference(theirs, ours, values=not varies)
+        tally.count(f"{name}: {text}", found)
+        if found:
+            spoilt |= dict.fromkeys(bound, "follows a statement that differs")
+        elif "randn(" in text:
+            take_last_digits(theirs, ours)
     for library in (torch, tensorlab):
         library.set_default_dtype(library.float32)
         library.set_default_device(None)

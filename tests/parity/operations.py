@@ -1,153 +1,184 @@
-"""PyTorch's own samples and error inputs for each operation that tensorlab offers, run on both libraries."""
+"""Running one of PyTorch's samples on both libraries, forward and backward, and judging the outcomes."""
 
-import random
-from functools import cache, reduce
+from dataclasses import dataclass, field
 
 import torch
 
 import tensorlab
+from tests.backends.gpu_switch import REAL_GPU
+from tests.parity import known, ties
 from tests.parity.bridge import (
     DEVICE,
-    DTYPES,
     NO_MEMORY,
     LeftOut,
-    Tally,
     attempt,
     carried,
-    difference,
     name_of,
-    sharing,
+    seed_pytorch,
     tensors_in,
 )
+from tests.parity.comparing import difference, different_values, sharing, worst
+from tests.parity.samples import GROUPS, IN_PLACE_ONLY, Case, cases, find, title
+from tests.parity.tally import Tally
+from tests.parity.verdict import complaints
 
 MOST_ELEMENTS = 2**20
-IN_PLACE_ONLY = ("cauchy", "exponential", "geometric", "log_normal", "uniform")
-AS_METHODS = ("where", "float", "double", "half", "bfloat16", "bool", "short", "int", "long")
+NARROW = (torch.float16, torch.bfloat16)
 UNINITIALISED = ("empty", "empty_like", "resize_")
 RANDOM = ("rand", "bernoulli", "multinomial", "normal", "nn.functional.dropout", *IN_PLACE_ONLY)
-# Some builds of PyTorch draw these from MKL, so only their form can be compared.
-BUILD_DEPENDENT = ("exponential", "multinomial", "nn.functional.dropout")
+BY_TIES = "name others of several equal values"
+BY_FLOAT64 = "are as near to the float64 result as PyTorch is"
 
 
-def find(library, op):
-    """The operation in this library, as a function of a sample's arguments. None if it lacks it."""
-    name = op.name + "_" * (op.name in IN_PLACE_ONLY or op.variant_test_name == "in_place")
-    if name in ("T", "mT"):
-        return lambda x: getattr(x, name)
-    if name == "einsum":
-        return lambda tensors, equation: library.einsum(equation, tensors)
-    if name == "nn.functional.embedding":
-        return lambda weight, index, **options: library.nn.functional.embedding(index, weight, **options)
-    if name.startswith("__") or name in AS_METHODS or not hasattr(tensorlab, name.split(".")[0]):
-        return getattr(library.Tensor, name) if name in dir(tensorlab.Tensor) else None
-    return reduce(lambda owner, part: getattr(owner, part, None), name.split("."), library)
+@dataclass
+class Run:
+    """The arguments that one library was given, and what came of them."""
+
+    args: tuple
+    kwargs: dict
+    leaves: list
+    outcome: object
+
+    @property
+    def inputs(self):
+        return tensors_in((self.args, self.kwargs))
 
 
-@cache
-def offered():
-    from torch.testing._internal.common_methods_invocations import op_db
+@dataclass
+class Comparison:
+    op: object
+    case: Case
+    device: str
+    judged_by: set = field(default_factory=set)
 
-    return [op for op in op_db if callable(find(tensorlab, op))]
-
-
-def title(op):
-    return f"{op.name}.{op.variant_test_name}".rstrip(".")
-
-
-def describe(value):
-    if isinstance(value, torch.Tensor):
-        return f"{name_of(value.dtype)}{list(value.shape)}"
-    if isinstance(value, dict):
-        return ", ".join(f"{key}={describe(each)}" for key, each in value.items())
-    return f"({', '.join(map(describe, value))})" if isinstance(value, tuple | list) else repr(value)
-
-
-def compare(op, sample, device, in_place=False):
-    theirs = ((sample.input, *sample.args), sample.kwargs)
-    if any(each.numel() > MOST_ELEMENTS for each in tensors_in(theirs)):
-        raise LeftOut(f"more than {MOST_ELEMENTS} elements")
-    if "meta" in describe(theirs):
-        raise LeftOut(NO_MEMORY)
-    ours = carried(theirs, {}, device)
-    leaves = [[each for each in tensors_in(call) if each.requires_grad] for call in (theirs, ours)]
-    outcomes, relations = [], []
-    for library, (args, kwargs) in ((torch, theirs), (tensorlab, ours)):
-        function = getattr(library.Tensor, f"{op.name}_") if in_place else find(library, op)
-        if in_place or op.name == "zero_":
-            args = (args[0].clone(), *args[1:])
-        library.manual_seed(1)
-        with library.device(DEVICE if library is torch else device):
-            outcomes.append(attempt(lambda: function(*args, **kwargs)))  # noqa: B023
-        relations.append(sharing(outcomes[-1], (args, kwargs)))
-    random_here = op.name in BUILD_DEPENDENT or (op.name.startswith(RANDOM) and device == "cuda")
-    comparable = op.name not in UNINITIALISED and not random_here
-    found = difference(*outcomes, values=comparable)
-    if found or isinstance(outcomes[0], Exception):
-        return found
-    if relations[0] != relations[1]:
-        return f"sharing {relations[0]} != {relations[1]}"
-    return compare_gradients(outcomes, leaves, device) if comparable else None
-
-
-def compare_gradients(outcomes, leaves, device):
-    outputs = [[each for each in tensors_in(outcome) if each.requires_grad] for outcome in outcomes]
-    if not outputs[0] or not leaves[0]:
-        return None
-    weights = [(torch.rand(each.shape) + 0.5).to(each) for each in outputs[0]]
-    theirs = attempt(lambda: torch.autograd.grad(outputs[0], leaves[0], weights, allow_unused=True))
-    ours = attempt(
-        lambda: tensorlab.autograd.grad(
-            outputs[1], leaves[1], carried(weights, {}, device), allow_unused=True
+    def difference(self):
+        call = self.case.args, self.case.kwargs
+        if any(each.numel() > MOST_ELEMENTS for each in tensors_in(call)):
+            raise LeftOut(f"more than {MOST_ELEMENTS} elements")
+        if "meta" in str(self.case):
+            raise LeftOut(NO_MEMORY)
+        our_call = carried(call, {}, self.device)
+        theirs, ours = self.run(torch, *call), self.run(tensorlab, *our_call)
+        found = difference(theirs.outcome, ours.outcome, values=False)
+        if found or isinstance(theirs.outcome, Exception):
+            return found
+        relations = [sharing(each.outcome, each.inputs) for each in (theirs, ours)]
+        if relations[0] != relations[1]:
+            return f"sharing {relations[0]} != {relations[1]}"
+        if self.op.name in UNINITIALISED or (self.is_random and "cuda" in (DEVICE, self.device)):
+            return None
+        return self.in_choice(theirs, ours) or worst(
+            [
+                self.in_values(theirs.outcome, ours.outcome, lambda: self.in_float64().outcome),
+                self.in_inputs(theirs, ours),
+                self.in_gradients(theirs, ours),
+            ]
         )
+
+    @property
+    def is_random(self):
+        return self.op.name.startswith(RANDOM)
+
+    def run(self, library, args, kwargs):
+        in_place = self.case.group == "in place"
+        function = getattr(library.Tensor, f"{self.op.name}_") if in_place else find(library, self.op)
+        given = (args[0].clone(), *args[1:]) if in_place or self.op.name == "zero_" else args
+        if self.is_random:
+            (seed_pytorch if library is torch else library.manual_seed)(1)
+        with library.device(DEVICE if library is torch else self.device):
+            outcome = attempt(lambda: function(*given, **kwargs))
+        return Run(given, kwargs, tracked((args, kwargs)), outcome)
+
+    def in_float64(self):
+        return self.run(torch, *widened((self.case.args, self.case.kwargs), {}))
+
+    def in_choice(self, theirs, ours):
+        if not ties.chose_otherwise(self.op.name, theirs.kwargs, theirs.outcome, ours.outcome):
+            return None
+        self.judged_by.add(BY_TIES)
+        found, theirs.outcome = ties.with_our_choice(
+            self.op.name, theirs.args, theirs.kwargs, theirs.outcome, ours.outcome
+        )
+        return found
+
+    def in_values(self, theirs, ours, exactly, precision=None):
+        """A narrow float that is not near PyTorch's may be the better rounded. `exactly()` decides."""
+        pairs = list(zip(tensors_in(theirs), tensors_in(ours), strict=True))
+        found = worst(different_values(*pair, precision) for pair in pairs)
+        if not found or self.is_random or not any(each.dtype in NARROW for each in tensors_in(theirs)):
+            return found
+        self.judged_by.add(BY_FLOAT64)
+        exact = tensors_in(exactly())
+        if len(exact) != len(pairs):
+            return found
+        return worst(
+            different_values(*pair, precision, each) for pair, each in zip(pairs, exact, strict=True)
+        )
+
+    def in_inputs(self, theirs, ours):
+        """In place, the first input is the outcome, which has been judged."""
+        pairs = zip(theirs.inputs, ours.inputs, strict=True)
+        found = worst(different_values(*pair) for pair in pairs if pair[0] is not theirs.outcome)
+        return found and f"input {found}"
+
+    def in_gradients(self, theirs, ours):
+        outputs = tracked(theirs.outcome)
+        if not outputs or not theirs.leaves:
+            return None
+        generator = torch.Generator().manual_seed(0)
+        weights = [torch.randn(each.shape, generator=generator).to(each) for each in outputs]
+        expected = gradients(torch, theirs, weights)
+        ours = gradients(tensorlab, ours, carried(weights, {}, self.device))
+        found = difference(expected, ours, values=False, strides=False) or self.in_values(
+            expected,
+            ours,
+            lambda: gradients(torch, self.in_float64(), widened(weights, {})),
+            precision=name_of(outputs[0].dtype),
+        )
+        return found and f"gradient {found}"
+
+
+def tracked(value):
+    return [each for each in tensors_in(value) if each.requires_grad]
+
+
+def gradients(library, run, weights):
+    return attempt(
+        lambda: library.autograd.grad(tracked(run.outcome), run.leaves, weights, allow_unused=True)
     )
-    found = difference(theirs, ours, strides=False, precision=name_of(outputs[0][0].dtype))
-    return found and f"gradient {found}"
 
 
-def samples_of(op, dtype):
-    torch.manual_seed(0)
-    random.seed(0)
-    tracked = (
-        op.supports_autograd and dtype in op.supported_backward_dtypes(DEVICE) and dtype.is_floating_point
-    )
-    samples = attempt(lambda: list(op.sample_inputs(DEVICE, dtype, requires_grad=tracked)))
-    if isinstance(samples, Exception) and dtype in op.supported_dtypes(DEVICE):
-        raise samples
-    return [] if isinstance(samples, Exception) else samples
+def widened(value, twins):
+    """The same numbers, with float64 in place of each narrow float."""
+    if isinstance(value, torch.Tensor) and value.dtype in NARROW:
+        return twins.setdefault(id(value), value.detach().double().requires_grad_(value.requires_grad))
+    if isinstance(value, dict):
+        return {key: widened(each, twins) for key, each in value.items()}
+    if isinstance(value, tuple | list):
+        return type(value)(widened(each, twins) for each in value)
+    return torch.float64 if isinstance(value, torch.dtype) and value in NARROW else value
 
 
-def cases(op, dtypes):
-    """Each case with its group: a sample, its in-place form, an error input, or a refused dtype."""
-    for dtype in dtypes:
-        supported = dtype in op.supported_dtypes(DEVICE)
-        for sample in samples_of(op, dtype):
-            yield "samples" if supported else "refused dtypes", sample, False
-            if (
-                supported
-                and op.inplace_variant
-                and f"{op.name}_" in dir(tensorlab.Tensor)
-                and op.name not in (*IN_PLACE_ONLY, "normal")
-                and isinstance(sample.input, torch.Tensor)
-            ):
-                yield "in place", sample, True
-    for error in op.error_inputs(DEVICE) if op.error_inputs_func else ():
-        yield "error inputs", error.sample_input, False
-
-
-def run(ops=None, share=1.0, device=DEVICE):
-    """A tally for each group, from a seeded share of the cases."""
-    tallies = {group: Tally() for group in ("samples", "in place", "error inputs", "refused dtypes")}
-    for op in offered() if ops is None else ops:
-        chooser = random.Random(title(op))
-        dtypes = DTYPES if share == 1 else [torch.float32, *chooser.sample(DTYPES, 2)]
-        for group, sample, in_place in cases(op, dtypes):
-            if chooser.random() < share:
-                case = (
-                    f"{title(op)}{'_' * in_place} {describe((sample.input, *sample.args))} "
-                    f"{describe(sample.kwargs)}"
-                )
-                try:
-                    tallies[group].count(case, compare(op, sample, device, in_place))
-                except LeftOut as reason:
-                    tallies[group].left_out[str(reason)] += 1
+def run(ops, device=DEVICE):
+    """A tally for each group of cases."""
+    tallies = {group: Tally() for group in GROUPS}
+    for op in ops:
+        for case in cases(op):
+            tally, comparison = tallies[case.group], Comparison(op, case, device)
+            try:
+                found = comparison.difference()
+            except LeftOut as reason:
+                tally.left_out[str(reason)] += 1
+                continue
+            tally.count(title(op) + "_" * (case.group == "in place"), found, case.dtype, case)
+            tally.judged_by.update(() if found else comparison.judged_by)
     return tallies
+
+
+def complaints_about(op, device):
+    with tensorlab.device(device):
+        tallies = run([op], device)
+    # Beside a real GPU, PyTorch is another build, which refuses other calls than the reference does.
+    groups = ("samples", "in place") if REAL_GPU else GROUPS
+    differences = [each for group in groups for each in tallies[group].differences]
+    return complaints(differences, known.OPERATIONS, device, subjects=(title(op), f"{title(op)}_"))

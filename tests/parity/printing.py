@@ -5,7 +5,8 @@ import random
 import torch
 
 import tensorlab
-from tests.parity.bridge import DEVICE, DTYPES, Tally, attempt, carried
+from tests.parity.bridge import DEVICE, DTYPES, attempt, carried, seed_pytorch
+from tests.parity.tally import Tally
 
 OPTIONS = {
     "precision": [0, 1, 2, 6, 10],
@@ -48,7 +49,7 @@ def run(count):
     tally = Tally()
     for seed in range(count):
         chooser = random.Random(seed)
-        torch.manual_seed(seed)
+        seed_pytorch(seed)
         theirs, form = generated(chooser), chooser.choice(FORMS)
         options = {
             name: chooser.choice(values) for name, values in OPTIONS.items() if chooser.random() < 0.15
@@ -62,7 +63,6 @@ def run(count):
             texts.append(text if isinstance(text, str) else type(text).__name__)
             library.set_printoptions(profile="default")
             library.set_default_dtype(library.float32)
-        tally.count(
-            f"seed {seed} {options}", None if texts[0] == texts[1] else f"\n{texts[1]}\n!=\n{texts[0]}"
-        )
+        found = None if texts[0] == texts[1] else f"text\n{texts[1]}\n!=\n{texts[0]}"
+        tally.count(f"seed {seed}", found, case=options)
     return tally

@@ -5,7 +5,9 @@ import random
 import torch
 
 import tensorlab
-from tests.parity.bridge import DEVICE, Tally, attempt, difference, sharing
+from tests.parity.bridge import DEVICE, attempt
+from tests.parity.comparing import difference, sharing
+from tests.parity.tally import Tally
 
 VIEWS = (
     "{a}.t()", "{a}.transpose(0, -1)", "{a}.view(-1)", "{a}.reshape(-1)", "{a}.reshape(2, -1)",
@@ -31,6 +33,7 @@ v1 = torch.tensor([0.5, -1.5, 2.0, 0.25], dtype=torch.float64, requires_grad=Tru
 v2 = v0 * v1
 v3 = torch.linspace(3, -2, 12, dtype=torch.float64).view(3, 4).clone()
 """
+OVERLAPPING_WRITE = "a write to a view whose elements overlap"
 
 
 class Pair:
@@ -61,8 +64,14 @@ class Pair:
         return difference(theirs, ours) or shared or None
 
 
+def overlaps(tensor):
+    """Whether two of its elements are one cell of the storage, as after `expand` or `unfold`."""
+    cells = torch.arange(tensor.untyped_storage().nbytes()).as_strided(tensor.shape, tensor.stride())
+    return cells.unique().numel() < tensor.numel()
+
+
 def view_program(seed, device):
-    """The first difference, and whether it is a gradient that both libraries computed without complaint."""
+    """What `known.py` would call the program, its lines, and the first difference."""
     chooser, pair, names = random.Random(seed), Pair(device), ["v0", "v1", "v2", "v3"]
     pair.run(START)
     for _ in range(chooser.randint(3, 10)):
@@ -74,22 +83,22 @@ def view_program(seed, device):
         if outcomes == [None, None] and kind is not WRITES:
             names.append(f"v{len(names)}")
         if found := difference(*outcomes) or pair.differs(names):
-            return pair.lines, found, False
+            overlapping = kind is WRITES and overlaps(pair.scopes[0][a])
+            return OVERLAPPING_WRITE if overlapping else f"seed {seed}", pair.lines, found
     terms = " + ".join(f"({name} * {name}.detach().cos()).sum()" for name in chooser.sample(names, 3))
     outcomes = pair.run(f"({terms}).backward()")
     if outcomes != [None, None]:
-        return pair.lines, difference(*outcomes), False
+        return f"seed {seed}", pair.lines, difference(*outcomes)
     found = difference(*pair.values("v0.grad, v1.grad"), strides=False)
-    return pair.lines, found and f"gradient {found}", bool(found)
+    return f"seed {seed}", pair.lines, found and f"gradient {found}"
 
 
-def run_views(count, device=DEVICE):
-    tally, silently_wrong = Tally(), 0
-    for seed in range(count):
-        lines, found, wrong = view_program(seed, device)
-        tally.count(f"seed {seed}: " + "; ".join(lines[1:]), found)
-        silently_wrong += wrong
-    return tally, silently_wrong
+def run_views(seeds, device=DEVICE):
+    tally = Tally()
+    for seed in seeds:
+        subject, lines, found = view_program(seed, device)
+        tally.count(subject, found, case="; ".join(lines[1:]))
+    return tally
 
 
 def index_text(chooser, shape):
@@ -167,8 +176,9 @@ def index_program(seed, device):
     return "; ".join(pair.lines), found
 
 
-def run_indexing(count, device=DEVICE):
+def run_indexing(seeds, device=DEVICE):
     tally = Tally()
-    for seed in range(count):
-        tally.count(*index_program(seed, device))
+    for seed in seeds:
+        program, found = index_program(seed, device)
+        tally.count(f"seed {seed}", found, case=program)
     return tally

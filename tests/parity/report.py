@@ -2,22 +2,32 @@
 
 import sys
 
-from tests.parity import examples, operations, printing, programs
+from tests.parity import examples, operations, printing, programs, samples
+
+GENERATED = 5000
+
+
+def counted(counter):
+    return "; ".join(f"{count}: {reason}" for reason, count in counter.most_common())
 
 
 def main():
-    tallies = {f"Operations: {group}": tally for group, tally in operations.run().items()}
+    tallies = {f"Operations: {group}": tally for group, tally in operations.run(samples.offered()).items()}
     tallies["Documented examples"] = examples.run()
-    tallies["Views and in-place writes"], silently_wrong = programs.run_views(5000)
-    tallies["Indexing"] = programs.run_indexing(5000)
-    tallies["Printing"] = printing.run(5000)
-    print(f"{len(operations.offered())} OpInfo entries. Silently wrong gradients: {silently_wrong}.\n")
+    tallies["Views and in-place writes"] = views = programs.run_views(range(GENERATED))
+    tallies["Indexing"] = programs.run_indexing(range(GENERATED))
+    tallies["Printing"] = printing.run(GENERATED)
+    silently_wrong = sum(each.what.startswith("gradient") for each in views.differences)
+    print(f"{len(samples.offered())} OpInfo entries. Silently wrong gradients of views: {silently_wrong}.\n")
     print("|Suite|Agree|Share|Left out|\n|-|-|-|-|")
     for name, tally in tallies.items():
-        left_out = "; ".join(f"{count}: {reason}" for reason, count in tally.left_out.most_common())
-        print(f"|{name}|{tally.agreed:,} of {tally.total:,}|{tally.share:.2%}|{left_out}|")
+        share = tally.agreed / tally.total
+        print(f"|{name}|{tally.agreed:,} of {tally.total:,}|{share:.2%}|{counted(tally.left_out)}|")
+    for name, tally in tallies.items():
+        if tally.judged_by:
+            print(f"\n{name}. Among those that agree, {counted(tally.judged_by)}.")
     for name, tally in tallies.items() if "--list" in sys.argv else ():
-        print(f"\n## {name}\n{tally.listing(tally.total)}")
+        print(f"\n## {name}", *tally.differences, sep="\n")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,8 @@ import pytest
 import torch
 
 import tensorlab
-from tests.parity.bridge import DEVICE, DTYPES, difference, name_of, sharing, tensors_in
+from tests.parity.bridge import DEVICE, DTYPES, name_of, tensors_in
+from tests.parity.comparing import difference, sharing
 
 BOTH_WAYS = pytest.mark.parametrize(
     ("writer", "reader"), [(torch, tensorlab), (tensorlab, torch)], ids=["in", "out"]

@@ -2,7 +2,7 @@ import pytest
 import torch
 
 import tensorlab
-from tests.parity.bridge import difference
+from tests.parity.comparing import difference
 
 DRAWS = [
     *(

@@ -1,0 +1,194 @@
+"""Every difference from PyTorch that the suites meet. docs/pytorch.md describes them for a user.
+
+A test fails on a difference that is not here, and on an entry that no longer applies. A name that ends in `_`
+is an in-place form, and a name after a dot is the variant in PyTorch's samples.
+"""
+
+from tests.parity.programs import OVERLAPPING_WRITE
+from tests.parity.verdict import Known
+
+BOOL, HALF, BFLOAT = ("bool",), ("float16",), ("bfloat16",)
+INTEGERS = ("uint8", "int8", "int16", "int32", "int64")
+NARROW, WIDE = HALF + BFLOAT, ("float32", "float64")
+NO_DTYPE = (None,)  # Error inputs, examples and programs bring their own dtypes.
+REFUSED = "a result != NotImplementedError"
+
+
+def operations(names, dtypes, what, why, **details):
+    return Known(tuple(names.split()), dtypes, what, why, **details)
+
+
+def case(subject, what, why, **details):
+    return Known((subject,), NO_DTYPE, what, why, **details)
+
+
+STEPWISE = "Each step is rounded to the narrow float, in another order than PyTorch's."
+ROUNDING = [
+    operations("addmm addmm_", HALF, "rounding", STEPWISE),
+    operations("lerp lerp_ nn.functional.linear", NARROW, "rounding", STEPWISE),
+    operations(
+        "linspace linspace.tensor_overload logspace logspace.tensor_overload", NARROW, "rounding", STEPWISE
+    ),
+    operations("nn.functional.binary_cross_entropy_with_logits", HALF, "values", STEPWISE, cases=1),
+    operations("pow", HALF, "gradient values", STEPWISE, cases=2),
+    operations("__rpow__", HALF, "gradient values", STEPWISE, cases=3),
+    operations("__rpow__", BFLOAT, "gradient rounding", STEPWISE),
+    operations("addcmul_ norm linalg.norm", HALF, "gradient rounding", STEPWISE),
+    operations(
+        """addcmul addcdiv addcdiv_ cumprod cumprod_ matmul softmax log_softmax tanh tanh_ dist
+        linalg.vector_norm
+        nn.functional.cross_entropy nn.functional.binary_cross_entropy_with_logits nn.functional.pad.reflect
+        nn.functional.pad.replicate nn.functional.pad.replicate_negative nn.functional.pad.circular""",
+        NARROW,
+        "gradient rounding",
+        STEPWISE,
+    ),
+]
+
+RESULTS = [
+    operations(
+        "cat",
+        BOOL + INTEGERS + NARROW + WIDE,
+        "strides [8, 1, 4, 2] != [8, 4, 2, 1]",
+        "PyTorch keeps a channels-last layout. We have no memory formats.",
+        cases=1,
+    ),
+    operations("fill", NARROW + WIDE, "grad_fn FillBackward0 != FillBackward2", "It is built on fill_."),
+    operations("to_sparse", WIDE, REFUSED, "Sparse tensors have no gradients.", saying="no gradients"),
+]
+
+NO_INTEGER_PRODUCT = "PyTorch refuses it on a GPU too, but the stand-in is compared with PyTorch's CPU."
+ON_THE_STAND_IN = [
+    operations(
+        "addmm addmm_ addmm.decomposed addmm.decomposed_ bmm dot einsum matmul mm mv nn.functional.linear",
+        INTEGERS,
+        REFUSED,
+        NO_INTEGER_PRODUCT,
+        saying="addmm_cuda",
+        device="cuda",
+    ),
+    operations(
+        "addmm_ addmm.decomposed_",
+        INTEGERS,
+        "RuntimeError != NotImplementedError",
+        NO_INTEGER_PRODUCT,
+        saying="addmm_cuda",
+        device="cuda",
+    ),
+]
+
+ALLOWED = "RuntimeError != a result"
+READS_FIRST = "`out` overlaps an input. We compute the whole result before writing, so it is right."
+SAFE_CAST = "`out` has another dtype, to which the result casts safely."
+UNBOUND = "A reflected operator is called on the class, with a number in place of the tensor."
+ERROR_INPUTS = [
+    operations("kthvalue take", NO_DTYPE, ALLOWED, READS_FIRST, cases=1, saying="single memory location"),
+    operations(
+        "gather index_select", NO_DTYPE, ALLOWED, READS_FIRST, cases=1, saying="single memory location"
+    ),
+    operations("masked_select", NO_DTYPE, ALLOWED, READS_FIRST, cases=2, saying="single memory location"),
+    operations("gather multinomial", NO_DTYPE, ALLOWED, SAFE_CAST, cases=1, saying="out=float64"),
+    operations(
+        "cat", NO_DTYPE, ALLOWED, "The storage of `out` cannot be resized.", cases=1, saying="not resizable"
+    ),
+    operations(
+        "arange",
+        NO_DTYPE,
+        "ValueError != a result",
+        "A step of 0.5 is cut to 0 in an integer `out`.",
+        cases=1,
+        saying="out=int64",
+    ),
+    operations(
+        "narrow", NO_DTYPE, "RuntimeError != TypeError", "`start` is a tensor of several elements.", cases=1
+    ),
+    operations(
+        "narrow", NO_DTYPE, ALLOWED, "A bool tensor as `start` counts as 0 or 1.", cases=1, saying="bool[]"
+    ),
+    operations(
+        "__radd__ __rmul__ __rand__ __ror__ __rxor__",
+        NO_DTYPE,
+        "TypeError != AttributeError",
+        UNBOUND,
+        cases=2,
+    ),
+    operations(
+        "__rmod__ __rpow__ __rsub__", NO_DTYPE, "a result != TypeError", UNBOUND, cases=1, saying="(2, 3)"
+    ),
+]
+
+NO_KERNEL = "PyTorch has no kernel for bool here. Our definition serves every dtype."
+NOTHING_TO_DO = "PyTorch returns before it looks at the dtype, as there is nothing to compute."
+NO_OPTION = "Our embedding lacks max_norm, scale_grad_by_freq and sparse."
+BOOL_ALLOWED = "NotImplementedError != a result"
+REFUSED_DTYPES = [
+    operations("cumsum cumprod", BOOL, BOOL_ALLOWED, NO_KERNEL, cases=1, saying="dtype=torch.bool"),
+    operations(
+        """geometric nn.functional.pad.reflect nn.functional.pad.replicate
+        nn.functional.pad.replicate_negative""",
+        BOOL,
+        BOOL_ALLOWED,
+        NO_KERNEL,
+    ),
+    operations("softmax log_softmax randn_like bernoulli", BOOL + INTEGERS, REFUSED, NOTHING_TO_DO, cases=1),
+    operations("mm", BOOL, REFUSED, NOTHING_TO_DO, cases=2),
+    operations("matmul kthvalue", BOOL, REFUSED, NOTHING_TO_DO, cases=3),
+    operations("nn.functional.linear", BOOL, REFUSED, NOTHING_TO_DO, cases=4),
+    operations(
+        "nn.functional.embedding",
+        BOOL + INTEGERS,
+        "RuntimeError != TypeError",
+        NO_OPTION,
+        cases=3,
+        saying="unexpected keyword",
+    ),
+    operations(
+        "nn.functional.embedding",
+        BOOL + INTEGERS,
+        "a result != TypeError",
+        NO_OPTION,
+        cases=2,
+        saying="unexpected keyword",
+    ),
+    operations("nn.functional.dropout", BOOL, "dtype bool != int64", "It multiplies by 0.", cases=3),
+    operations(
+        "nn.functional.mse_loss", BOOL, "NotImplementedError != RuntimeError", "Subtraction refuses it first."
+    ),
+]
+
+OPERATIONS = ROUNDING + RESULTS + ON_THE_STAND_IN + ERROR_INPUTS + REFUSED_DTYPES
+
+EXAMPLES = [
+    case("inference_mode: y._version", ALLOWED, "inference_mode is no_grad here."),
+    case("sort: x.sort()", "values", "PyTorch's sort is not stable unless asked. Ours always is."),
+    case(
+        "sparse.mm: a = torch.tensor([[1.0, 0, 2], [0, 3, 0]]).to_sparse().requires_grad_()",
+        REFUSED,
+        "Sparse tensors have no gradients.",
+    ),
+]
+
+VIEWS = [
+    case(OVERLAPPING_WRITE, "values", "We read everything first. PyTorch leaves the result undefined."),
+    case(
+        OVERLAPPING_WRITE,
+        "a result != RuntimeError",
+        "We refuse where the result or its gradient would be undefined.",
+        saying="more than one element",
+    ),
+    case("seed 1715", ALLOWED, "A leaf was transposed in place under no_grad. Its gradient follows."),
+    case(
+        "seed 4993",
+        "a result != RuntimeError",
+        "Transposing this view in place under no_grad would transpose its gradient.",
+        saying="wrong order",
+    ),
+]
+
+FOLLOWS_INPUT = "When a list or a tensor indexes a permuted tensor, the result may lie in another order."
+INDEXING = [
+    case("seed 1785", "strides [2, 1] != [1, 2]", FOLLOWS_INPUT),
+    case("seed 2696", "strides [48, 1, 3, 12] != [12, 1, 3, 24]", FOLLOWS_INPUT),
+    case("seed 3402", "strides [4, 1] != [1, 2]", FOLLOWS_INPUT),
+    case("seed 3893", "strides [9, 1, 3] != [3, 1, 12]", FOLLOWS_INPUT),
+]
