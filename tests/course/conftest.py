@@ -13,6 +13,7 @@ import pytest
 from tensorlab.course.commands import cli
 from tensorlab.course.records import catalog
 from tests.course import small_course
+from tests.course.outputs import library, shown  # noqa: F401
 
 
 @dataclass
@@ -62,6 +63,18 @@ def tensorlab_command(monkeypatch):
         return Outcome(int(ending.value.code or 0), out.getvalue(), err.getvalue())
 
     return run
+
+
+@pytest.fixture
+def run(tensorlab_command):
+    """A short name, for tests that give many commands."""
+    return tensorlab_command
+
+
+@pytest.fixture
+def started(small, tensorlab_command):
+    """A learner's copy of the small course, in `my-course`."""
+    assert tensorlab_command("start", "--copy-only").code == 0
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ from tensorlab.course.pictures.explorers import (
     storage_explorer,
 )
 
+pytestmark = pytest.mark.usefixtures("library")
 ODD_ENTRIES = ["", " ", "-", "-1", "0", "1", "2,", "1.5", "1e400", "nan", "None", "True", "٣", "\x00"]
 ODD_ENTRIES += ["[", "[]", "[[]]", "()", "...", "[1, [2]]", "1, 1, 1, 1", "999, 999", "9" * 400, "9**9**9"]
 ODD_ENTRIES += ["x", "x.", "x > ", "x][0", "0]; x[0", "x = 1", "x=1e30", "[:0]", "[::-1]"]

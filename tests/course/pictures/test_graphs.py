@@ -11,6 +11,8 @@ from tensorlab.course.pictures.drawing import Box, Drawing
 from tensorlab.course.pictures.graphs import nodes_behind
 from tensorlab.course.pictures.networks import Edge, network
 
+pytestmark = pytest.mark.usefixtures("library")
+
 
 def small_graph():
     x = torch.tensor(3.0, requires_grad=True)

@@ -17,6 +17,7 @@ from tensorlab.course.pictures.drawing import PAGE_WIDTH, dimension_colour
 from tensorlab.course.pictures.excerpts import number, read
 from tensorlab.course.pictures.progress_page import progress_html
 
+pytestmark = pytest.mark.usefixtures("library")
 HOSTILE = '<img src=x onerror="alert(1)">&\x00'
 
 

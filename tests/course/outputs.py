@@ -1,4 +1,4 @@
-"""Each test here runs on tensorlab, and again on PyTorch where that is installed."""
+"""Fixtures that catch what a notebook would show, on tensorlab and again on PyTorch where it is installed."""
 
 import base64
 import importlib
@@ -15,7 +15,7 @@ from tensorlab.course.pictures import page
 LIBRARIES = ["tensorlab", *(["torch"] if importlib.util.find_spec("torch") else [])]
 
 
-@pytest.fixture(autouse=True, params=LIBRARIES)
+@pytest.fixture(params=LIBRARIES)
 def library(request, monkeypatch):
     """Rebinds `torch` in the test's module, as changing a notebook's first line would."""
     monkeypatch.setattr(request.module, "torch", importlib.import_module(request.param), raising=False)

@@ -11,6 +11,7 @@ from tensorlab.course.notebook import outcomes
 from tensorlab.course.notebook.drills.practice import SAME_AGAIN, SIMILAR, TOPICS, Practice, makers_for
 from tensorlab.course.notebook.drills.questions import Question
 
+pytestmark = pytest.mark.usefixtures("library")
 CODE, CHOICES = "(torch.ones(4, 1) + torch.ones(3)).shape", ["[4, 1]", "[4, 3]", "RuntimeError"]
 
 

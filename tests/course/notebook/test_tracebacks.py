@@ -8,6 +8,7 @@ import pytest
 import tensorlab as torch
 from tensorlab.course import expect_error
 
+pytestmark = pytest.mark.usefixtures("library")
 RUN_CELLS = """
 import sys
 from IPython import InteractiveShell
