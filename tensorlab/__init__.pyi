@@ -68,13 +68,6 @@ from tensorlab.autograd.modes import inference_mode as inference_mode
 from tensorlab.autograd.modes import is_grad_enabled as is_grad_enabled
 from tensorlab.autograd.modes import no_grad as no_grad
 from tensorlab.autograd.modes import set_grad_enabled as set_grad_enabled
-from tensorlab.ops.creation.generators import Generator as Generator
-from tensorlab.ops.creation.generators import default_generator as default_generator
-from tensorlab.ops.creation.generators import get_rng_state as get_rng_state
-from tensorlab.ops.creation.generators import initial_seed as initial_seed
-from tensorlab.ops.creation.generators import manual_seed as manual_seed
-from tensorlab.ops.creation.generators import seed as seed
-from tensorlab.ops.creation.generators import set_rng_state as set_rng_state
 from tensorlab.ops.attributes.tensor_types import BFloat16Tensor as BFloat16Tensor
 from tensorlab.ops.attributes.tensor_types import BoolTensor as BoolTensor
 from tensorlab.ops.attributes.tensor_types import ByteTensor as ByteTensor
@@ -86,6 +79,13 @@ from tensorlab.ops.attributes.tensor_types import IntTensor as IntTensor
 from tensorlab.ops.attributes.tensor_types import LongTensor as LongTensor
 from tensorlab.ops.attributes.tensor_types import ShortTensor as ShortTensor
 from tensorlab.ops.attributes.tensor_types import set_default_tensor_type as set_default_tensor_type
+from tensorlab.ops.creation.generators import Generator as Generator
+from tensorlab.ops.creation.generators import default_generator as default_generator
+from tensorlab.ops.creation.generators import get_rng_state as get_rng_state
+from tensorlab.ops.creation.generators import initial_seed as initial_seed
+from tensorlab.ops.creation.generators import manual_seed as manual_seed
+from tensorlab.ops.creation.generators import seed as seed
+from tensorlab.ops.creation.generators import set_rng_state as set_rng_state
 from tensorlab.serialization import load as load
 from tensorlab.serialization import save as save
 from tensorlab import autograd as autograd
@@ -376,11 +376,11 @@ __all__ = [
 ]
 newaxis: None
 
-def detach(input: Tensor) -> Tensor:
-    """The same elements, cut off from the graph. The memory is shared."""
-
 def abs(input: Tensor, *, out: Any = None) -> Tensor:
     """The distance of each element from zero."""
+
+def acos(input: Tensor, *, out: Any = None) -> Tensor:
+    """The angle that has this cosine."""
 
 def add(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1, out: Any = None) -> Tensor:
     """`input + alpha * other`."""
@@ -391,57 +391,108 @@ def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 
 def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1, out: Any = None) -> Tensor:
     """`input + value * tensor1 * tensor2`."""
 
-def div(
-    input: Tensor | Number, other: Tensor | Number, *, rounding_mode: str | None = None, out: Any = None
+def addmm(
+    input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Any = None
 ) -> Tensor:
-    """`input / other`, which can be rounded down ("floor") or towards zero ("trunc")."""
+    """`beta * input + alpha * mat1 @ mat2`: a whole linear layer as one step of the graph."""
 
-def divide(
-    input: Tensor | Number, other: Tensor | Number, *, rounding_mode: str | None = None, out: Any = None
+def all(input: Tensor, dim: Dims | None = None, keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
+    """Whether every element is non-zero."""
+
+def allclose(
+    input: Tensor,
+    other: Tensor,
+    rtol: builtins.float = 1e-05,
+    atol: builtins.float = 1e-08,
+    equal_nan: builtins.bool = False,
+) -> builtins.bool:
+    """One answer: whether every pair of elements `isclose`."""
+
+def amax(input: Tensor, dim: Dims = ..., keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
+    """The largest values over any dimensions, without their positions."""
+
+def amin(input: Tensor, dim: Dims = ..., keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
+    """The smallest values over any dimensions, without their positions."""
+
+def any(input: Tensor, dim: Dims | None = None, keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
+    """Whether at least one element is non-zero."""
+
+def arange(
+    start: Number = ...,
+    end: Number = ...,
+    step: Number = 1,
+    *,
+    dtype: dtypes.dtype | None = None,
+    device: DeviceLike | None = None,
+    layout: layouts.layout | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+    out: Tensor | None = None,
 ) -> Tensor:
-    """`input / other`, which can be rounded down ("floor") or towards zero ("trunc")."""
+    """Count from `start` up to, but not including, `end`. One number alone is the end, counted to from 0."""
 
-def floor_divide(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
-    """`input // other`: the quotient, rounded down."""
+def argmax(
+    input: Tensor, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None
+) -> Tensor:
+    """Where the first largest value is. Without `dim`, the position in the flattened tensor."""
 
-def fmod(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
-    """What is left after dividing, with the sign of `input`."""
+def argmin(
+    input: Tensor, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None
+) -> Tensor:
+    """Where the first smallest value is. Without `dim`, the position in the flattened tensor."""
 
-def lerp(input: Tensor, end: Tensor, weight: Tensor | Number, *, out: Any = None) -> Tensor:
-    """The point that lies `weight` of the way from `input` to `end`."""
+def argsort(
+    input: Tensor,
+    dim: builtins.int = -1,
+    descending: builtins.bool = False,
+    *,
+    stable: builtins.bool = False,
+    out: Any = None,
+) -> Tensor:
+    """The positions that would put the values in order."""
 
-def mul(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
-    """`input * other`, element by element. The matrix product is `matmul`."""
+def as_strided(
+    input: Tensor,
+    size: Sequence[builtins.int],
+    stride: Sequence[builtins.int],
+    storage_offset: builtins.int | None = None,
+) -> Tensor:
+    """Read the storage with any sizes and strides. Every other view is a special case of this one."""
 
-def multiply(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
-    """`input * other`, element by element. The matrix product is `matmul`."""
+def as_tensor(data: Any, dtype: dtypes.dtype | None = None, device: DeviceLike | None = None) -> Tensor:
+    """The data as a tensor, copied only if it has to be."""
 
-def neg(input: Tensor, *, out: Any = None) -> Tensor:
-    """`-input`."""
+def asin(input: Tensor, *, out: Any = None) -> Tensor:
+    """The angle that has this sine."""
 
-def pow(input: Tensor | Number, exponent: Tensor | Number, *, out: Any = None) -> Tensor:
-    """`input ** exponent`. Integers stay integers."""
+def atan(input: Tensor, *, out: Any = None) -> Tensor:
+    """The angle that has this tangent."""
 
-def reciprocal(input: Tensor, *, out: Any = None) -> Tensor:
-    """`1 / input`."""
+def atan2(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
+    """The angle of the point whose y is `input` and whose x is `other`."""
 
-def remainder(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
-    """What is left after dividing, with the sign of `other`. This is `%`."""
+def bernoulli(
+    input: Tensor, p: builtins.float | None = None, *, generator: Generator | None = None, out: Any = None
+) -> Tensor:
+    """Coin flips: each element is the probability of getting a 1 in its place."""
 
-def sign(input: Tensor, *, out: Any = None) -> Tensor:
-    """1 above zero, -1 below it, and 0 at zero."""
+def bincount(input: Tensor, weights: Tensor | None = None, minlength: builtins.int = 0) -> Tensor:
+    """How many 0s there are, how many 1s, and so on. With `weights`, each counts for its weight."""
 
-def square(input: Tensor, *, out: Any = None) -> Tensor:
-    """`input ** 2`."""
+def bitwise_and(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """`input & other`: for masks, where both hold. Integers combine bit by bit."""
 
-def sub(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1, out: Any = None) -> Tensor:
-    """`input - alpha * other`."""
+def bitwise_not(input: Tensor, *, out: Any = None) -> Tensor:
+    """`~input`: a mask turned inside out. In an integer, each bit flips."""
 
-def subtract(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1, out: Any = None) -> Tensor:
-    """`input - alpha * other`."""
+def bitwise_or(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """`input | other`: for masks, where either holds. Integers combine bit by bit."""
 
-def true_divide(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
-    """`input / other`. The result is always a float."""
+def bitwise_xor(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """`input ^ other`: for masks, where exactly one holds. Integers combine bit by bit."""
+
+def bmm(input: Tensor, mat2: Tensor, *, out: Any = None) -> Tensor:
+    """A batch of matrix products: [b, n, m] by [b, m, p] gives [b, n, p]."""
 
 @overload
 def broadcast_shapes(*shapes: builtins.int | Sequence[builtins.int]) -> Size:
@@ -457,104 +508,91 @@ def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
 def broadcast_to(input: Tensor, size: Sequence[builtins.int]) -> Tensor:
     """Stretch to this shape, without copying. The same as `expand`."""
 
-def allclose(
-    input: Tensor,
-    other: Tensor,
-    rtol: builtins.float = 1e-05,
-    atol: builtins.float = 1e-08,
-    equal_nan: builtins.bool = False,
-) -> builtins.bool:
-    """One answer: whether every pair of elements `isclose`."""
+def cat(tensors: Sequence[Tensor], dim: builtins.int = 0, *, out: Any = None) -> Tensor:
+    """Join tensors along a dimension that they already have. All their other sizes must match."""
 
-def bitwise_and(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
-    """`input & other`: for masks, where both hold. Integers combine bit by bit."""
+def ceil(input: Tensor, *, out: Any = None) -> Tensor:
+    """Round up."""
 
-def bitwise_not(input: Tensor, *, out: Any = None) -> Tensor:
-    """`~input`: a mask turned inside out. In an integer, each bit flips."""
+def chunk(input: Tensor, chunks: builtins.int, dim: builtins.int = 0) -> tuple[Tensor, ...]:
+    """Cut into at most `chunks` views of equal length. The last may be shorter."""
 
-def bitwise_or(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
-    """`input | other`: for masks, where either holds. Integers combine bit by bit."""
-
-def bitwise_xor(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
-    """`input ^ other`: for masks, where exactly one holds. Integers combine bit by bit."""
-
-def eq(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
-    """Where `input == other`."""
-
-def equal(input: Tensor, other: Tensor) -> builtins.bool:
-    """One answer: whether the shapes and all the elements are the same."""
-
-def ge(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
-    """Where `input >= other`."""
-
-def gt(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
-    """Where `input > other`."""
-
-def isclose(
-    input: Tensor,
-    other: Tensor,
-    rtol: builtins.float = 1e-05,
-    atol: builtins.float = 1e-08,
-    equal_nan: builtins.bool = False,
+def clamp(
+    input: Tensor, min: Tensor | Number | None = None, max: Tensor | Number | None = None, *, out: Any = None
 ) -> Tensor:
-    """Where `input` is within `atol + rtol * abs(other)` of `other`. Use it in place of == for floats."""
+    """Raise what is below `min`, and lower what is above `max`. Either may be left out."""
 
-def isfinite(input: Tensor) -> Tensor:
-    """Where an element is neither infinite nor nan."""
-
-def isinf(input: Tensor) -> Tensor:
-    """Where an element is inf or -inf."""
-
-def isnan(input: Tensor) -> Tensor:
-    """Where an element is nan, "not a number". A nan is not even equal to itself."""
-
-def le(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
-    """Where `input <= other`."""
-
-def logical_and(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
-    """Where both are non-zero."""
-
-def logical_not(input: Tensor, *, out: Any = None) -> Tensor:
-    """Where an element is zero."""
-
-def logical_or(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
-    """Where at least one is non-zero."""
-
-def logical_xor(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
-    """Where exactly one is non-zero."""
-
-def lt(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
-    """Where `input < other`."""
-
-def ne(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
-    """Where `input != other`."""
-
-def get_device(input: Tensor) -> builtins.int:
-    """The number of the GPU that holds the tensor, or -1 on the CPU."""
-
-def is_floating_point(input: Tensor) -> builtins.bool:
-    """Whether the dtype is a float."""
-
-def numel(input: Tensor) -> builtins.int:
-    """The number of elements: the product of the sizes."""
+def clip(
+    input: Tensor, min: Tensor | Number | None = None, max: Tensor | Number | None = None, *, out: Any = None
+) -> Tensor:
+    """Raise what is below `min`, and lower what is above `max`. Either may be left out."""
 
 def clone(input: Tensor) -> Tensor:
     """A copy with memory of its own. Gradients still flow back through it."""
 
-def fill(input: Tensor, value: Tensor | Number, *, out: Any = None) -> Tensor:
-    """Put one value in every element."""
+def concat(tensors: Sequence[Tensor], dim: builtins.int = 0, *, out: Any = None) -> Tensor:
+    """Join tensors along a dimension that they already have. All their other sizes must match."""
 
-def bincount(input: Tensor, weights: Tensor | None = None, minlength: builtins.int = 0) -> Tensor:
-    """How many 0s there are, how many 1s, and so on. With `weights`, each counts for its weight."""
+def concatenate(tensors: Sequence[Tensor], dim: builtins.int = 0, *, out: Any = None) -> Tensor:
+    """Join tensors along a dimension that they already have. All their other sizes must match."""
 
-def unique(
+def cos(input: Tensor, *, out: Any = None) -> Tensor:
+    """The cosine of angles in radians."""
+
+def cosh(input: Tensor, *, out: Any = None) -> Tensor:
+    """The hyperbolic cosine: half of `exp(x) + exp(-x)`."""
+
+def count_nonzero(input: Tensor, dim: Dims | None = None) -> Tensor:
+    """How many elements are not zero."""
+
+def cumprod(
+    input: Tensor, dim: builtins.int, *, dtype: dtypes.dtype | None = None, out: Any = None
+) -> Tensor:
+    """Running products along a dimension."""
+
+def cumsum(input: Tensor, dim: builtins.int, *, dtype: dtypes.dtype | None = None, out: Any = None) -> Tensor:
+    """Running totals along a dimension."""
+
+def detach(input: Tensor) -> Tensor:
+    """The same elements, cut off from the graph. The memory is shared."""
+
+def diag(input: Tensor, diagonal: builtins.int = 0, *, out: Any = None) -> Tensor:
+    """A matrix with this vector on its diagonal, or a copy of this matrix's diagonal."""
+
+def diagonal(
+    input: Tensor, offset: builtins.int = 0, dim1: builtins.int = 0, dim2: builtins.int = 1
+) -> Tensor:
+    """A view of the diagonal: one step along it is one step down plus one step across."""
+
+def diff(
     input: Tensor,
-    sorted: builtins.bool = True,
-    return_inverse: builtins.bool = False,
-    return_counts: builtins.bool = False,
-    dim: builtins.int | None = None,
-) -> Any:
-    """The different values, in order; with a `dim`, the different slices along it."""
+    n: builtins.int = 1,
+    dim: builtins.int = -1,
+    prepend: Tensor | None = None,
+    append: Tensor | None = None,
+    *,
+    out: Any = None,
+) -> Tensor:
+    """Each element minus the one before it, `n` times over."""
+
+def dist(input: Tensor, other: Tensor, p: builtins.float = 2) -> Tensor:
+    """The `norm` of the difference between two tensors."""
+
+def div(
+    input: Tensor | Number, other: Tensor | Number, *, rounding_mode: str | None = None, out: Any = None
+) -> Tensor:
+    """`input / other`, which can be rounded down ("floor") or towards zero ("trunc")."""
+
+def divide(
+    input: Tensor | Number, other: Tensor | Number, *, rounding_mode: str | None = None, out: Any = None
+) -> Tensor:
+    """`input / other`, which can be rounded down ("floor") or towards zero ("trunc")."""
+
+def dot(input: Tensor, tensor: Tensor, *, out: Any = None) -> Tensor:
+    """Multiply two vectors element by element, and add up."""
+
+def einsum(equation: str | Tensor, *operands: Any) -> Tensor:
+    """Multiply the operands, matching dimensions by letter, and sum over letters that the result lacks."""
 
 @overload
 def empty(
@@ -592,6 +630,24 @@ def empty_like(
 ) -> Tensor:
     """An uninitialised tensor with the shape, dtype and device of another."""
 
+def eq(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """Where `input == other`."""
+
+def equal(input: Tensor, other: Tensor) -> builtins.bool:
+    """One answer: whether the shapes and all the elements are the same."""
+
+def erf(input: Tensor, *, out: Any = None) -> Tensor:
+    """The error function: the area under a bell curve from -x to x."""
+
+def erfinv(input: Tensor, *, out: Any = None) -> Tensor:
+    """The inverse of `erf`."""
+
+def exp(input: Tensor, *, out: Any = None) -> Tensor:
+    """e to the power of each element."""
+
+def expm1(input: Tensor, *, out: Any = None) -> Tensor:
+    """`exp(x) - 1`, without losing a tiny x."""
+
 def eye(
     n: builtins.int,
     m: builtins.int = ...,
@@ -604,6 +660,33 @@ def eye(
     out: Tensor | None = None,
 ) -> Tensor:
     """Ones on the diagonal and zeros elsewhere, in `n` rows and `m` columns. It is square without `m`."""
+
+def fill(input: Tensor, value: Tensor | Number, *, out: Any = None) -> Tensor:
+    """Put one value in every element."""
+
+def flatten(input: Tensor, start_dim: builtins.int = 0, end_dim: builtins.int = -1) -> Tensor:
+    """Merge a run of dimensions into one: by default, all of them."""
+
+def flip(input: Tensor, dims: Sequence[builtins.int]) -> Tensor:
+    """A copy in reverse order along some dimensions."""
+
+def floor(input: Tensor, *, out: Any = None) -> Tensor:
+    """Round down."""
+
+def floor_divide(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """`input // other`: the quotient, rounded down."""
+
+def fmod(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """What is left after dividing, with the sign of `input`."""
+
+def frac(input: Tensor, *, out: Any = None) -> Tensor:
+    """The part after the decimal point, with its sign."""
+
+def from_dlpack(ext_tensor: Any) -> Tensor:
+    """A tensor on the memory of another library's array."""
+
+def from_numpy(ndarray: np.ndarray, /) -> Tensor:
+    """A tensor on the array's own memory: a write to either shows in both."""
 
 def full(
     size: Sequence[builtins.int],
@@ -629,6 +712,269 @@ def full_like(
     pin_memory: builtins.bool = False,
 ) -> Tensor:
     """One value everywhere, with the shape, dtype and device of another tensor."""
+
+def gather(input: Tensor, dim: builtins.int, index: Tensor, *, out: Any = None) -> Tensor:
+    """Look up one element for each place in `index`. For dim=1, `out[i][j] = input[i][index[i][j]]`."""
+
+def ge(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """Where `input >= other`."""
+
+def get_device(input: Tensor) -> builtins.int:
+    """The number of the GPU that holds the tensor, or -1 on the CPU."""
+
+def gt(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """Where `input > other`."""
+
+def hstack(tensors: Sequence[Tensor], *, out: Any = None) -> Tensor:
+    """Join side by side: vectors end to end, and anything larger along dimension 1."""
+
+def index_add(
+    input: Tensor, dim: builtins.int, index: Tensor, source: Tensor, *, alpha: Number = 1, out: Any = None
+) -> Tensor:
+    """Add whole slices of `source` to the slices that a vector of positions names."""
+
+def index_put(
+    input: Tensor,
+    indices: Sequence[Tensor | None],
+    values: Tensor,
+    accumulate: builtins.bool = False,
+    *,
+    out: Any = None,
+) -> Tensor:
+    """What `x[indices] = values` does. With `accumulate`, a position that is named twice gets the sum."""
+
+def index_select(input: Tensor, dim: builtins.int, index: Tensor, *, out: Any = None) -> Tensor:
+    """Whole slices along a dimension, in the order that a vector of positions gives."""
+
+def is_floating_point(input: Tensor) -> builtins.bool:
+    """Whether the dtype is a float."""
+
+def isclose(
+    input: Tensor,
+    other: Tensor,
+    rtol: builtins.float = 1e-05,
+    atol: builtins.float = 1e-08,
+    equal_nan: builtins.bool = False,
+) -> Tensor:
+    """Where `input` is within `atol + rtol * abs(other)` of `other`. Use it in place of == for floats."""
+
+def isfinite(input: Tensor) -> Tensor:
+    """Where an element is neither infinite nor nan."""
+
+def isinf(input: Tensor) -> Tensor:
+    """Where an element is inf or -inf."""
+
+def isnan(input: Tensor) -> Tensor:
+    """Where an element is nan, "not a number". A nan is not even equal to itself."""
+
+def kthvalue(
+    input: Tensor, k: builtins.int, dim: builtins.int = -1, keepdim: builtins.bool = False, *, out: Any = None
+) -> ValuesAndIndices:
+    """The k-th smallest value, counting from 1, and where it is."""
+
+def le(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """Where `input <= other`."""
+
+def lerp(input: Tensor, end: Tensor, weight: Tensor | Number, *, out: Any = None) -> Tensor:
+    """The point that lies `weight` of the way from `input` to `end`."""
+
+def linspace(
+    start: Number,
+    end: Number,
+    steps: builtins.int,
+    *,
+    dtype: dtypes.dtype | None = None,
+    device: DeviceLike | None = None,
+    layout: layouts.layout | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`steps` evenly spaced values from `start` to `end`, both included."""
+
+def log(input: Tensor, *, out: Any = None) -> Tensor:
+    """The natural logarithm, which undoes `exp`."""
+
+def log10(input: Tensor, *, out: Any = None) -> Tensor:
+    """The logarithm to base 10."""
+
+def log1p(input: Tensor, *, out: Any = None) -> Tensor:
+    """`log(1 + x)`, without losing a tiny x."""
+
+def log2(input: Tensor, *, out: Any = None) -> Tensor:
+    """The logarithm to base 2."""
+
+def log_softmax(
+    input: Tensor, dim: builtins.int, dtype: dtypes.dtype | None = None, *, out: Any = None
+) -> Tensor:
+    """The logarithm of `softmax`, computed so that tiny probabilities do not become -inf."""
+
+def logical_and(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
+    """Where both are non-zero."""
+
+def logical_not(input: Tensor, *, out: Any = None) -> Tensor:
+    """Where an element is zero."""
+
+def logical_or(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
+    """Where at least one is non-zero."""
+
+def logical_xor(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
+    """Where exactly one is non-zero."""
+
+def logspace(
+    start: Number,
+    end: Number,
+    steps: builtins.int,
+    base: builtins.float = 10.0,
+    *,
+    dtype: dtypes.dtype | None = None,
+    device: DeviceLike | None = None,
+    layout: layouts.layout | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`base` to the power of evenly spaced values: each is the last times a fixed factor."""
+
+def logsumexp(input: Tensor, dim: Dims, keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
+    """`log(sum(exp(x)))`, computed so that large values do not overflow."""
+
+def lt(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """Where `input < other`."""
+
+def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
+    """Put one value wherever the mask is True."""
+
+def masked_select(input: Tensor, mask: Tensor, *, out: Any = None) -> Tensor:
+    """The elements where the mask is True, as a vector."""
+
+def matmul(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
+    """`input @ other`. The last two dimensions multiply as matrices, and the rest broadcast."""
+
+def max(
+    input: Tensor,
+    dim: builtins.int | Tensor | None = None,
+    keepdim: builtins.bool = False,
+    *,
+    other: Tensor | None = None,
+    out: Any = None,
+) -> Any:
+    """The largest element; with a `dim`, the largest along it and where they are; with a tensor, `maximum`."""
+
+def maximum(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
+    """The larger of each pair of elements."""
+
+def mean(
+    input: Tensor,
+    dim: Dims | None = None,
+    keepdim: builtins.bool = False,
+    *,
+    dtype: dtypes.dtype | None = None,
+    out: Any = None,
+) -> Tensor:
+    """The average of all the elements, or of those along some dimensions. It needs floats."""
+
+def median(
+    input: Tensor, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None
+) -> Any:
+    """The middle value: of two, the lower. With a `dim`, the middle values along it and where they are."""
+
+def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -> tuple[Tensor, ...]:
+    """One grid for each vector, holding that coordinate of every point. "xy" swaps the first two dimensions."""
+
+def min(
+    input: Tensor,
+    dim: builtins.int | Tensor | None = None,
+    keepdim: builtins.bool = False,
+    *,
+    other: Tensor | None = None,
+    out: Any = None,
+) -> Any:
+    """The smallest element; with a `dim`, the smallest along it and where they are; with a tensor, `minimum`."""
+
+def minimum(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
+    """The smaller of each pair of elements."""
+
+def mm(input: Tensor, mat2: Tensor, *, out: Any = None) -> Tensor:
+    """The product of two matrices: [n, m] by [m, p] gives [n, p]."""
+
+def mode(
+    input: Tensor, dim: builtins.int = -1, keepdim: builtins.bool = False, *, out: Any = None
+) -> ValuesAndIndices:
+    """The commonest value (of several, the smallest), and the last place where it occurs."""
+
+def movedim(input: Tensor, source: Dims, destination: Dims) -> Tensor:
+    """Move dimensions to new places. The others keep their order."""
+
+def mul(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """`input * other`, element by element. The matrix product is `matmul`."""
+
+def multinomial(
+    input: Tensor,
+    num_samples: builtins.int,
+    replacement: builtins.bool = False,
+    *,
+    generator: Generator | None = None,
+    out: Any = None,
+) -> Tensor:
+    """Draw positions, each as likely as its weight. Without `replacement`, none is drawn twice."""
+
+def multiply(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """`input * other`, element by element. The matrix product is `matmul`."""
+
+def mv(input: Tensor, vec: Tensor, *, out: Any = None) -> Tensor:
+    """A matrix times a vector: [n, m] by [m] gives [n]."""
+
+def nan_to_num(
+    input: Tensor,
+    nan: builtins.float | None = 0.0,
+    posinf: builtins.float | None = None,
+    neginf: builtins.float | None = None,
+    *,
+    out: Any = None,
+) -> Tensor:
+    """Replace nan with zero and infinities with the dtype's extremes, or with values of your choice."""
+
+def narrow(input: Tensor, dim: builtins.int, start: builtins.int, length: builtins.int) -> Tensor:
+    """A run of positions along a dimension. `x.narrow(1, 1, 2)` is `x[:, 1:3]`."""
+
+def ne(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """Where `input != other`."""
+
+def neg(input: Tensor, *, out: Any = None) -> Tensor:
+    """`-input`."""
+
+def nonzero(input: Tensor, *, as_tuple: builtins.bool = False, out: Any = None) -> Any:
+    """The positions of the non-zero elements: one row for each, or with `as_tuple` one tensor a dimension."""
+
+def norm(
+    input: Tensor,
+    p: builtins.float | str | None = "fro",
+    dim: Dims | None = None,
+    keepdim: builtins.bool = False,
+    dtype: dtypes.dtype | None = None,
+    *,
+    out: Any = None,
+) -> Tensor:
+    """The length of the elements taken as one vector. p=2 is the straight line, and p=1 adds absolute values."""
+
+def normal(
+    mean: Tensor | builtins.float,
+    std: Tensor | builtins.float = 1.0,
+    size: Sequence[builtins.int] | None = None,
+    *,
+    generator: Generator | None = None,
+    dtype: dtypes.dtype | None = None,
+    device: DeviceLike | None = None,
+    layout: layouts.layout | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Values from bell curves. Give tensors for a mean and a width per element, or two numbers and a size."""
+
+def numel(input: Tensor) -> builtins.int:
+    """The number of elements: the product of the sizes."""
 
 @overload
 def ones(
@@ -666,377 +1012,24 @@ def ones_like(
 ) -> Tensor:
     """Ones, with the shape, dtype and device of another tensor."""
 
-def tensor(
-    data: Any,
-    *,
-    dtype: dtypes.dtype | None = None,
-    device: DeviceLike | None = None,
-    layout: layouts.layout | None = None,
-    requires_grad: builtins.bool = False,
-    pin_memory: builtins.bool = False,
-) -> Tensor:
-    """A tensor with a copy of the data: a number, nested lists or a NumPy array."""
-
-@overload
-def zeros(
-    *size: builtins.int | Sequence[builtins.int],
-    dtype: dtypes.dtype | None = None,
-    device: DeviceLike | None = None,
-    layout: layouts.layout | None = None,
-    requires_grad: builtins.bool = False,
-    pin_memory: builtins.bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """A tensor of zeros."""
-
-@overload
-def zeros(
-    *,
-    size: Sequence[builtins.int],
-    dtype: dtypes.dtype | None = None,
-    device: DeviceLike | None = None,
-    layout: layouts.layout | None = None,
-    requires_grad: builtins.bool = False,
-    pin_memory: builtins.bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """A tensor of zeros."""
-
-def zeros_like(
-    input: Tensor,
-    *,
-    dtype: dtypes.dtype | None = None,
-    device: DeviceLike | None = None,
-    layout: layouts.layout | None = None,
-    requires_grad: builtins.bool = False,
-    pin_memory: builtins.bool = False,
-) -> Tensor:
-    """Zeros, with the shape, dtype and device of another tensor."""
-
-def diag(input: Tensor, diagonal: builtins.int = 0, *, out: Any = None) -> Tensor:
-    """A matrix with this vector on its diagonal, or a copy of this matrix's diagonal."""
-
-def trace(input: Tensor) -> Tensor:
-    """The sum of a matrix's diagonal."""
-
-def tril(input: Tensor, diagonal: builtins.int = 0, *, out: Any = None) -> Tensor:
-    """The lower triangle of a matrix, with zeros above it."""
-
-def triu(input: Tensor, diagonal: builtins.int = 0, *, out: Any = None) -> Tensor:
-    """The upper triangle of a matrix, with zeros below it."""
-
-def einsum(equation: str | Tensor, *operands: Any) -> Tensor:
-    """Multiply the operands, matching dimensions by letter, and sum over letters that the result lacks."""
-
-def amax(input: Tensor, dim: Dims = ..., keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
-    """The largest values over any dimensions, without their positions."""
-
-def amin(input: Tensor, dim: Dims = ..., keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
-    """The smallest values over any dimensions, without their positions."""
-
-def argmax(
-    input: Tensor, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None
-) -> Tensor:
-    """Where the first largest value is. Without `dim`, the position in the flattened tensor."""
-
-def argmin(
-    input: Tensor, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None
-) -> Tensor:
-    """Where the first smallest value is. Without `dim`, the position in the flattened tensor."""
-
-def max(
-    input: Tensor,
-    dim: builtins.int | Tensor | None = None,
-    keepdim: builtins.bool = False,
-    *,
-    other: Tensor | None = None,
-    out: Any = None,
-) -> Any:
-    """The largest element; with a `dim`, the largest along it and where they are; with a tensor, `maximum`."""
-
-def min(
-    input: Tensor,
-    dim: builtins.int | Tensor | None = None,
-    keepdim: builtins.bool = False,
-    *,
-    other: Tensor | None = None,
-    out: Any = None,
-) -> Any:
-    """The smallest element; with a `dim`, the smallest along it and where they are; with a tensor, `minimum`."""
-
-def acos(input: Tensor, *, out: Any = None) -> Tensor:
-    """The angle that has this cosine."""
-
-def asin(input: Tensor, *, out: Any = None) -> Tensor:
-    """The angle that has this sine."""
-
-def atan(input: Tensor, *, out: Any = None) -> Tensor:
-    """The angle that has this tangent."""
-
-def atan2(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
-    """The angle of the point whose y is `input` and whose x is `other`."""
-
-def ceil(input: Tensor, *, out: Any = None) -> Tensor:
-    """Round up."""
-
-def cos(input: Tensor, *, out: Any = None) -> Tensor:
-    """The cosine of angles in radians."""
-
-def cosh(input: Tensor, *, out: Any = None) -> Tensor:
-    """The hyperbolic cosine: half of `exp(x) + exp(-x)`."""
-
-def erf(input: Tensor, *, out: Any = None) -> Tensor:
-    """The error function: the area under a bell curve from -x to x."""
-
-def erfinv(input: Tensor, *, out: Any = None) -> Tensor:
-    """The inverse of `erf`."""
-
-def exp(input: Tensor, *, out: Any = None) -> Tensor:
-    """e to the power of each element."""
-
-def expm1(input: Tensor, *, out: Any = None) -> Tensor:
-    """`exp(x) - 1`, without losing a tiny x."""
-
-def floor(input: Tensor, *, out: Any = None) -> Tensor:
-    """Round down."""
-
-def frac(input: Tensor, *, out: Any = None) -> Tensor:
-    """The part after the decimal point, with its sign."""
-
-def log(input: Tensor, *, out: Any = None) -> Tensor:
-    """The natural logarithm, which undoes `exp`."""
-
-def log1p(input: Tensor, *, out: Any = None) -> Tensor:
-    """`log(1 + x)`, without losing a tiny x."""
-
-def log2(input: Tensor, *, out: Any = None) -> Tensor:
-    """The logarithm to base 2."""
-
-def log10(input: Tensor, *, out: Any = None) -> Tensor:
-    """The logarithm to base 10."""
-
-def round(input: Tensor, *, decimals: builtins.int | None = None, out: Any = None) -> Tensor:
-    """Round to the nearest whole number, or to some decimal places. A half goes to the even neighbour."""
-
-def rsqrt(input: Tensor, *, out: Any = None) -> Tensor:
-    """One over the square root."""
-
-def sigmoid(input: Tensor, *, out: Any = None) -> Tensor:
-    """Squash each element into (0, 1)."""
-
-def sin(input: Tensor, *, out: Any = None) -> Tensor:
-    """The sine of angles in radians."""
-
-def sinh(input: Tensor, *, out: Any = None) -> Tensor:
-    """The hyperbolic sine: half of `exp(x) - exp(-x)`."""
-
-def sqrt(input: Tensor, *, out: Any = None) -> Tensor:
-    """The square root."""
-
-def tan(input: Tensor, *, out: Any = None) -> Tensor:
-    """The tangent of angles in radians."""
-
-def tanh(input: Tensor, *, out: Any = None) -> Tensor:
-    """Squash each element into (-1, 1)."""
-
-def trunc(input: Tensor, *, out: Any = None) -> Tensor:
-    """Round towards zero."""
-
-def narrow(input: Tensor, dim: builtins.int, start: builtins.int, length: builtins.int) -> Tensor:
-    """A run of positions along a dimension. `x.narrow(1, 1, 2)` is `x[:, 1:3]`."""
-
-def select(input: Tensor, dim: builtins.int, index: builtins.int) -> Tensor:
-    """One position along a dimension, which disappears. `x.select(1, 2)` is `x[:, 2]`."""
-
-def as_tensor(data: Any, dtype: dtypes.dtype | None = None, device: DeviceLike | None = None) -> Tensor:
-    """The data as a tensor, copied only if it has to be."""
-
-def from_dlpack(ext_tensor: Any) -> Tensor:
-    """A tensor on the memory of another library's array."""
-
-def from_numpy(ndarray: np.ndarray, /) -> Tensor:
-    """A tensor on the array's own memory: a write to either shows in both."""
-
-def cat(tensors: Sequence[Tensor], dim: builtins.int = 0, *, out: Any = None) -> Tensor:
-    """Join tensors along a dimension that they already have. All their other sizes must match."""
-
-def concat(tensors: Sequence[Tensor], dim: builtins.int = 0, *, out: Any = None) -> Tensor:
-    """Join tensors along a dimension that they already have. All their other sizes must match."""
-
-def concatenate(tensors: Sequence[Tensor], dim: builtins.int = 0, *, out: Any = None) -> Tensor:
-    """Join tensors along a dimension that they already have. All their other sizes must match."""
-
-def chunk(input: Tensor, chunks: builtins.int, dim: builtins.int = 0) -> tuple[Tensor, ...]:
-    """Cut into at most `chunks` views of equal length. The last may be shorter."""
-
-def hstack(tensors: Sequence[Tensor], *, out: Any = None) -> Tensor:
-    """Join side by side: vectors end to end, and anything larger along dimension 1."""
-
-def split(
-    tensor: Tensor, split_size_or_sections: builtins.int | Sequence[builtins.int], dim: builtins.int = 0
-) -> tuple[Tensor, ...]:
-    """Cut into views: each of one length (the last may be shorter), or of the lengths listed."""
-
-def stack(tensors: Sequence[Tensor], dim: builtins.int = 0, *, out: Any = None) -> Tensor:
-    """Join tensors of one shape along a new dimension."""
-
-def unbind(input: Tensor, dim: builtins.int = 0) -> tuple[Tensor, ...]:
-    """One view for each position along a dimension, which disappears. It undoes `stack`."""
-
-def vstack(tensors: Sequence[Tensor], *, out: Any = None) -> Tensor:
-    """Join one above the other. A vector counts as a row."""
-
-def clamp(
-    input: Tensor, min: Tensor | Number | None = None, max: Tensor | Number | None = None, *, out: Any = None
-) -> Tensor:
-    """Raise what is below `min`, and lower what is above `max`. Either may be left out."""
-
-def clip(
-    input: Tensor, min: Tensor | Number | None = None, max: Tensor | Number | None = None, *, out: Any = None
-) -> Tensor:
-    """Raise what is below `min`, and lower what is above `max`. Either may be left out."""
-
-def maximum(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
-    """The larger of each pair of elements."""
-
-def minimum(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
-    """The smaller of each pair of elements."""
-
-def nan_to_num(
-    input: Tensor,
-    nan: builtins.float | None = 0.0,
-    posinf: builtins.float | None = None,
-    neginf: builtins.float | None = None,
-    *,
-    out: Any = None,
-) -> Tensor:
-    """Replace nan with zero and infinities with the dtype's extremes, or with values of your choice."""
-
-def relu(input: Tensor) -> Tensor:
-    """Replace what is negative with zero."""
-
-def index_put(
-    input: Tensor,
-    indices: Sequence[Tensor | None],
-    values: Tensor,
-    accumulate: builtins.bool = False,
-    *,
-    out: Any = None,
-) -> Tensor:
-    """What `x[indices] = values` does. With `accumulate`, a position that is named twice gets the sum."""
-
-def dist(input: Tensor, other: Tensor, p: builtins.float = 2) -> Tensor:
-    """The `norm` of the difference between two tensors."""
-
-def norm(
-    input: Tensor,
-    p: builtins.float | str | None = "fro",
-    dim: Dims | None = None,
-    keepdim: builtins.bool = False,
-    dtype: dtypes.dtype | None = None,
-    *,
-    out: Any = None,
-) -> Tensor:
-    """The length of the elements taken as one vector. p=2 is the straight line, and p=1 adds absolute values."""
-
-def argsort(
-    input: Tensor,
-    dim: builtins.int = -1,
-    descending: builtins.bool = False,
-    *,
-    stable: builtins.bool = False,
-    out: Any = None,
-) -> Tensor:
-    """The positions that would put the values in order."""
-
-def kthvalue(
-    input: Tensor, k: builtins.int, dim: builtins.int = -1, keepdim: builtins.bool = False, *, out: Any = None
-) -> ValuesAndIndices:
-    """The k-th smallest value, counting from 1, and where it is."""
-
-def median(
-    input: Tensor, dim: builtins.int | None = None, keepdim: builtins.bool = False, *, out: Any = None
-) -> Any:
-    """The middle value: of two, the lower. With a `dim`, the middle values along it and where they are."""
-
-def mode(
-    input: Tensor, dim: builtins.int = -1, keepdim: builtins.bool = False, *, out: Any = None
-) -> ValuesAndIndices:
-    """The commonest value (of several, the smallest), and the last place where it occurs."""
-
-def sort(
-    input: Tensor,
-    dim: builtins.int = -1,
-    descending: builtins.bool = False,
-    *,
-    stable: builtins.bool | None = None,
-    out: Any = None,
-) -> ValuesAndIndices:
-    """The values in order, and where each came from. Equal values always keep their order."""
-
-def topk(
-    input: Tensor,
-    k: builtins.int,
-    dim: builtins.int = -1,
-    largest: builtins.bool = True,
-    sorted: builtins.bool = True,
-    *,
-    out: Any = None,
-) -> ValuesAndIndices:
-    """The `k` largest values, best first, and where they are. Of equal values, the earliest comes first."""
-
-def addmm(
-    input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Any = None
-) -> Tensor:
-    """`beta * input + alpha * mat1 @ mat2`: a whole linear layer as one step of the graph."""
-
-def bmm(input: Tensor, mat2: Tensor, *, out: Any = None) -> Tensor:
-    """A batch of matrix products: [b, n, m] by [b, m, p] gives [b, n, p]."""
-
-def dot(input: Tensor, tensor: Tensor, *, out: Any = None) -> Tensor:
-    """Multiply two vectors element by element, and add up."""
-
-def matmul(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
-    """`input @ other`. The last two dimensions multiply as matrices, and the rest broadcast."""
-
-def mm(input: Tensor, mat2: Tensor, *, out: Any = None) -> Tensor:
-    """The product of two matrices: [n, m] by [m, p] gives [n, p]."""
-
-def mv(input: Tensor, vec: Tensor, *, out: Any = None) -> Tensor:
-    """A matrix times a vector: [n, m] by [m] gives [n]."""
-
 def outer(input: Tensor, vec2: Tensor, *, out: Any = None) -> Tensor:
     """Every element of one vector times every element of another."""
 
-def bernoulli(
-    input: Tensor, p: builtins.float | None = None, *, generator: Generator | None = None, out: Any = None
-) -> Tensor:
-    """Coin flips: each element is the probability of getting a 1 in its place."""
+def permute(input: Tensor, dims: Sequence[builtins.int]) -> Tensor:
+    """Put the dimensions in a new order. `dims` lists, for each new dimension, the old one that it was."""
 
-def multinomial(
+def pow(input: Tensor | Number, exponent: Tensor | Number, *, out: Any = None) -> Tensor:
+    """`input ** exponent`. Integers stay integers."""
+
+def prod(
     input: Tensor,
-    num_samples: builtins.int,
-    replacement: builtins.bool = False,
+    dim: builtins.int | None = None,
+    keepdim: builtins.bool = False,
     *,
-    generator: Generator | None = None,
+    dtype: dtypes.dtype | None = None,
     out: Any = None,
 ) -> Tensor:
-    """Draw positions, each as likely as its weight. Without `replacement`, none is drawn twice."""
-
-def normal(
-    mean: Tensor | builtins.float,
-    std: Tensor | builtins.float = 1.0,
-    size: Sequence[builtins.int] | None = None,
-    *,
-    generator: Generator | None = None,
-    dtype: dtypes.dtype | None = None,
-    device: DeviceLike | None = None,
-    layout: layouts.layout | None = None,
-    requires_grad: builtins.bool = False,
-    pin_memory: builtins.bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """Values from bell curves. Give tensors for a mean and a width per element, or two numbers and a size."""
+    """Multiply all the elements, or those along one dimension."""
 
 @overload
 def rand(
@@ -1158,49 +1151,6 @@ def randperm(
 ) -> Tensor:
     """The numbers from 0 to n - 1, shuffled."""
 
-def arange(
-    start: Number = ...,
-    end: Number = ...,
-    step: Number = 1,
-    *,
-    dtype: dtypes.dtype | None = None,
-    device: DeviceLike | None = None,
-    layout: layouts.layout | None = None,
-    requires_grad: builtins.bool = False,
-    pin_memory: builtins.bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """Count from `start` up to, but not including, `end`. One number alone is the end, counted to from 0."""
-
-def linspace(
-    start: Number,
-    end: Number,
-    steps: builtins.int,
-    *,
-    dtype: dtypes.dtype | None = None,
-    device: DeviceLike | None = None,
-    layout: layouts.layout | None = None,
-    requires_grad: builtins.bool = False,
-    pin_memory: builtins.bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """`steps` evenly spaced values from `start` to `end`, both included."""
-
-def logspace(
-    start: Number,
-    end: Number,
-    steps: builtins.int,
-    base: builtins.float = 10.0,
-    *,
-    dtype: dtypes.dtype | None = None,
-    device: DeviceLike | None = None,
-    layout: layouts.layout | None = None,
-    requires_grad: builtins.bool = False,
-    pin_memory: builtins.bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """`base` to the power of evenly spaced values: each is the last times a fixed factor."""
-
 def range(
     start: Number,
     end: Number,
@@ -1215,11 +1165,14 @@ def range(
 ) -> Tensor:
     """Like `arange`, but `end` is included and the result is float. Deprecated."""
 
-def flip(input: Tensor, dims: Sequence[builtins.int]) -> Tensor:
-    """A copy in reverse order along some dimensions."""
+def reciprocal(input: Tensor, *, out: Any = None) -> Tensor:
+    """`1 / input`."""
 
-def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -> tuple[Tensor, ...]:
-    """One grid for each vector, holding that coordinate of every point. "xy" swaps the first two dimensions."""
+def relu(input: Tensor) -> Tensor:
+    """Replace what is negative with zero."""
+
+def remainder(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """What is left after dividing, with the sign of `other`. This is `%`."""
 
 def repeat_interleave(
     input: Tensor,
@@ -1230,109 +1183,17 @@ def repeat_interleave(
 ) -> Tensor:
     """Repeat each element next to itself: the same number of times, or as often as a tensor says."""
 
+def reshape(input: Tensor, shape: Sequence[builtins.int]) -> Tensor:
+    """The same elements in another shape: a view if strides can do it, and otherwise a copy."""
+
 def roll(input: Tensor, shifts: Dims, dims: Dims | None = None) -> Tensor:
     """Shift elements along. Those that fall off the end come back at the start."""
 
-def tile(input: Tensor, dims: Sequence[builtins.int]) -> Tensor:
-    """Like `repeat`, but counts that are missing at the front are taken as 1."""
+def round(input: Tensor, *, decimals: builtins.int | None = None, out: Any = None) -> Tensor:
+    """Round to the nearest whole number, or to some decimal places. A half goes to the even neighbour."""
 
-def all(input: Tensor, dim: Dims | None = None, keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
-    """Whether every element is non-zero."""
-
-def any(input: Tensor, dim: Dims | None = None, keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
-    """Whether at least one element is non-zero."""
-
-def count_nonzero(input: Tensor, dim: Dims | None = None) -> Tensor:
-    """How many elements are not zero."""
-
-def mean(
-    input: Tensor,
-    dim: Dims | None = None,
-    keepdim: builtins.bool = False,
-    *,
-    dtype: dtypes.dtype | None = None,
-    out: Any = None,
-) -> Tensor:
-    """The average of all the elements, or of those along some dimensions. It needs floats."""
-
-def prod(
-    input: Tensor,
-    dim: builtins.int | None = None,
-    keepdim: builtins.bool = False,
-    *,
-    dtype: dtypes.dtype | None = None,
-    out: Any = None,
-) -> Tensor:
-    """Multiply all the elements, or those along one dimension."""
-
-def std(
-    input: Tensor,
-    dim: Dims | None = None,
-    unbiased: builtins.bool | None = None,
-    keepdim: builtins.bool = False,
-    *,
-    correction: builtins.float | None = None,
-    out: Any = None,
-) -> Tensor:
-    """The standard deviation: the square root of `var`."""
-
-def sum(
-    input: Tensor,
-    dim: Dims | None = None,
-    keepdim: builtins.bool = False,
-    *,
-    dtype: dtypes.dtype | None = None,
-    out: Any = None,
-) -> Tensor:
-    """Add up all the elements, or those along some dimensions."""
-
-def var(
-    input: Tensor,
-    dim: Dims | None = None,
-    unbiased: builtins.bool | None = None,
-    keepdim: builtins.bool = False,
-    *,
-    correction: builtins.float | None = None,
-    out: Any = None,
-) -> Tensor:
-    """The variance: the squared distances from the mean, summed and divided by n - 1, or by n - `correction`."""
-
-def cumprod(
-    input: Tensor, dim: builtins.int, *, dtype: dtypes.dtype | None = None, out: Any = None
-) -> Tensor:
-    """Running products along a dimension."""
-
-def cumsum(input: Tensor, dim: builtins.int, *, dtype: dtypes.dtype | None = None, out: Any = None) -> Tensor:
-    """Running totals along a dimension."""
-
-def diff(
-    input: Tensor,
-    n: builtins.int = 1,
-    dim: builtins.int = -1,
-    prepend: Tensor | None = None,
-    append: Tensor | None = None,
-    *,
-    out: Any = None,
-) -> Tensor:
-    """Each element minus the one before it, `n` times over."""
-
-def log_softmax(
-    input: Tensor, dim: builtins.int, dtype: dtypes.dtype | None = None, *, out: Any = None
-) -> Tensor:
-    """The logarithm of `softmax`, computed so that tiny probabilities do not become -inf."""
-
-def logsumexp(input: Tensor, dim: Dims, keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
-    """`log(sum(exp(x)))`, computed so that large values do not overflow."""
-
-def softmax(
-    input: Tensor, dim: builtins.int, dtype: dtypes.dtype | None = None, *, out: Any = None
-) -> Tensor:
-    """Turn scores into probabilities: `exp`, then divide so that they add up to 1 along `dim`."""
-
-def index_add(
-    input: Tensor, dim: builtins.int, index: Tensor, source: Tensor, *, alpha: Number = 1, out: Any = None
-) -> Tensor:
-    """Add whole slices of `source` to the slices that a vector of positions names."""
+def rsqrt(input: Tensor, *, out: Any = None) -> Tensor:
+    """One over the square root."""
 
 def scatter(
     input: Tensor,
@@ -1349,37 +1210,35 @@ def scatter(
 def scatter_add(input: Tensor, dim: builtins.int, index: Tensor, src: Tensor, *, out: Any = None) -> Tensor:
     """Like `scatter`, but each value is added to what is there."""
 
-def gather(input: Tensor, dim: builtins.int, index: Tensor, *, out: Any = None) -> Tensor:
-    """Look up one element for each place in `index`. For dim=1, `out[i][j] = input[i][index[i][j]]`."""
+def select(input: Tensor, dim: builtins.int, index: builtins.int) -> Tensor:
+    """One position along a dimension, which disappears. `x.select(1, 2)` is `x[:, 2]`."""
 
-def index_select(input: Tensor, dim: builtins.int, index: Tensor, *, out: Any = None) -> Tensor:
-    """Whole slices along a dimension, in the order that a vector of positions gives."""
+def sigmoid(input: Tensor, *, out: Any = None) -> Tensor:
+    """Squash each element into (0, 1)."""
 
-def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
-    """Put one value wherever the mask is True."""
+def sign(input: Tensor, *, out: Any = None) -> Tensor:
+    """1 above zero, -1 below it, and 0 at zero."""
 
-def masked_select(input: Tensor, mask: Tensor, *, out: Any = None) -> Tensor:
-    """The elements where the mask is True, as a vector."""
+def sin(input: Tensor, *, out: Any = None) -> Tensor:
+    """The sine of angles in radians."""
 
-def nonzero(input: Tensor, *, as_tuple: builtins.bool = False, out: Any = None) -> Any:
-    """The positions of the non-zero elements: one row for each, or with `as_tuple` one tensor a dimension."""
+def sinh(input: Tensor, *, out: Any = None) -> Tensor:
+    """The hyperbolic sine: half of `exp(x) - exp(-x)`."""
 
-def take(input: Tensor, index: Tensor, *, out: Any = None) -> Tensor:
-    """Elements by their position in the flattened tensor. The result has the shape of `index`."""
-
-def take_along_dim(
-    input: Tensor, indices: Tensor, dim: builtins.int | None = None, *, out: Any = None
+def softmax(
+    input: Tensor, dim: builtins.int, dtype: dtypes.dtype | None = None, *, out: Any = None
 ) -> Tensor:
-    """Like `gather`, but the other dimensions broadcast."""
+    """Turn scores into probabilities: `exp`, then divide so that they add up to 1 along `dim`."""
 
-def where(
-    condition: Tensor,
-    input: Tensor | Number | None = None,
-    other: Tensor | Number | None = None,
+def sort(
+    input: Tensor,
+    dim: builtins.int = -1,
+    descending: builtins.bool = False,
     *,
+    stable: builtins.bool | None = None,
     out: Any = None,
-) -> Any:
-    """Take `input` where the condition is True and `other` where it is False. All three broadcast."""
+) -> ValuesAndIndices:
+    """The values in order, and where each came from. Equal values always keep their order."""
 
 def sparse_coo_tensor(
     indices: Any,
@@ -1392,33 +1251,49 @@ def sparse_coo_tensor(
 ) -> Tensor:
     """A sparse tensor. `indices`, which is always checked, has a column of coordinates for each value."""
 
-def as_strided(
-    input: Tensor,
-    size: Sequence[builtins.int],
-    stride: Sequence[builtins.int],
-    storage_offset: builtins.int | None = None,
-) -> Tensor:
-    """Read the storage with any sizes and strides. Every other view is a special case of this one."""
+def split(
+    tensor: Tensor, split_size_or_sections: builtins.int | Sequence[builtins.int], dim: builtins.int = 0
+) -> tuple[Tensor, ...]:
+    """Cut into views: each of one length (the last may be shorter), or of the lengths listed."""
 
-def diagonal(
-    input: Tensor, offset: builtins.int = 0, dim1: builtins.int = 0, dim2: builtins.int = 1
-) -> Tensor:
-    """A view of the diagonal: one step along it is one step down plus one step across."""
+def sqrt(input: Tensor, *, out: Any = None) -> Tensor:
+    """The square root."""
 
-def flatten(input: Tensor, start_dim: builtins.int = 0, end_dim: builtins.int = -1) -> Tensor:
-    """Merge a run of dimensions into one: by default, all of them."""
-
-def movedim(input: Tensor, source: Dims, destination: Dims) -> Tensor:
-    """Move dimensions to new places. The others keep their order."""
-
-def permute(input: Tensor, dims: Sequence[builtins.int]) -> Tensor:
-    """Put the dimensions in a new order. `dims` lists, for each new dimension, the old one that it was."""
-
-def reshape(input: Tensor, shape: Sequence[builtins.int]) -> Tensor:
-    """The same elements in another shape: a view if strides can do it, and otherwise a copy."""
+def square(input: Tensor, *, out: Any = None) -> Tensor:
+    """`input ** 2`."""
 
 def squeeze(input: Tensor, dim: Dims = ...) -> Tensor:
     """Drop every dimension of size 1, or only those named. A named one of another size stays."""
+
+def stack(tensors: Sequence[Tensor], dim: builtins.int = 0, *, out: Any = None) -> Tensor:
+    """Join tensors of one shape along a new dimension."""
+
+def std(
+    input: Tensor,
+    dim: Dims | None = None,
+    unbiased: builtins.bool | None = None,
+    keepdim: builtins.bool = False,
+    *,
+    correction: builtins.float | None = None,
+    out: Any = None,
+) -> Tensor:
+    """The standard deviation: the square root of `var`."""
+
+def sub(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1, out: Any = None) -> Tensor:
+    """`input - alpha * other`."""
+
+def subtract(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1, out: Any = None) -> Tensor:
+    """`input - alpha * other`."""
+
+def sum(
+    input: Tensor,
+    dim: Dims | None = None,
+    keepdim: builtins.bool = False,
+    *,
+    dtype: dtypes.dtype | None = None,
+    out: Any = None,
+) -> Tensor:
+    """Add up all the elements, or those along some dimensions."""
 
 def swapaxes(input: Tensor, axis0: builtins.int, axis1: builtins.int) -> Tensor:
     """NumPy's name for `transpose`."""
@@ -1426,11 +1301,136 @@ def swapaxes(input: Tensor, axis0: builtins.int, axis1: builtins.int) -> Tensor:
 def t(input: Tensor) -> Tensor:
     """Swap the rows and columns of a matrix."""
 
+def take(input: Tensor, index: Tensor, *, out: Any = None) -> Tensor:
+    """Elements by their position in the flattened tensor. The result has the shape of `index`."""
+
+def take_along_dim(
+    input: Tensor, indices: Tensor, dim: builtins.int | None = None, *, out: Any = None
+) -> Tensor:
+    """Like `gather`, but the other dimensions broadcast."""
+
+def tan(input: Tensor, *, out: Any = None) -> Tensor:
+    """The tangent of angles in radians."""
+
+def tanh(input: Tensor, *, out: Any = None) -> Tensor:
+    """Squash each element into (-1, 1)."""
+
+def tensor(
+    data: Any,
+    *,
+    dtype: dtypes.dtype | None = None,
+    device: DeviceLike | None = None,
+    layout: layouts.layout | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor:
+    """A tensor with a copy of the data: a number, nested lists or a NumPy array."""
+
+def tile(input: Tensor, dims: Sequence[builtins.int]) -> Tensor:
+    """Like `repeat`, but counts that are missing at the front are taken as 1."""
+
+def topk(
+    input: Tensor,
+    k: builtins.int,
+    dim: builtins.int = -1,
+    largest: builtins.bool = True,
+    sorted: builtins.bool = True,
+    *,
+    out: Any = None,
+) -> ValuesAndIndices:
+    """The `k` largest values, best first, and where they are. Of equal values, the earliest comes first."""
+
+def trace(input: Tensor) -> Tensor:
+    """The sum of a matrix's diagonal."""
+
 def transpose(input: Tensor, dim0: builtins.int, dim1: builtins.int) -> Tensor:
     """Swap two dimensions. No data moves: only sizes and strides change places."""
+
+def tril(input: Tensor, diagonal: builtins.int = 0, *, out: Any = None) -> Tensor:
+    """The lower triangle of a matrix, with zeros above it."""
+
+def triu(input: Tensor, diagonal: builtins.int = 0, *, out: Any = None) -> Tensor:
+    """The upper triangle of a matrix, with zeros below it."""
+
+def true_divide(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """`input / other`. The result is always a float."""
+
+def trunc(input: Tensor, *, out: Any = None) -> Tensor:
+    """Round towards zero."""
+
+def unbind(input: Tensor, dim: builtins.int = 0) -> tuple[Tensor, ...]:
+    """One view for each position along a dimension, which disappears. It undoes `stack`."""
 
 def unflatten(input: Tensor, dim: builtins.int, sizes: Sequence[builtins.int]) -> Tensor:
     """Split one dimension into several."""
 
+def unique(
+    input: Tensor,
+    sorted: builtins.bool = True,
+    return_inverse: builtins.bool = False,
+    return_counts: builtins.bool = False,
+    dim: builtins.int | None = None,
+) -> Any:
+    """The different values, in order; with a `dim`, the different slices along it."""
+
 def unsqueeze(input: Tensor, dim: builtins.int) -> Tensor:
     """Add a dimension of size 1, which will be number `dim` of the result."""
+
+def var(
+    input: Tensor,
+    dim: Dims | None = None,
+    unbiased: builtins.bool | None = None,
+    keepdim: builtins.bool = False,
+    *,
+    correction: builtins.float | None = None,
+    out: Any = None,
+) -> Tensor:
+    """The variance: the squared distances from the mean, summed and divided by n - 1, or by n - `correction`."""
+
+def vstack(tensors: Sequence[Tensor], *, out: Any = None) -> Tensor:
+    """Join one above the other. A vector counts as a row."""
+
+def where(
+    condition: Tensor,
+    input: Tensor | Number | None = None,
+    other: Tensor | Number | None = None,
+    *,
+    out: Any = None,
+) -> Any:
+    """Take `input` where the condition is True and `other` where it is False. All three broadcast."""
+
+@overload
+def zeros(
+    *size: builtins.int | Sequence[builtins.int],
+    dtype: dtypes.dtype | None = None,
+    device: DeviceLike | None = None,
+    layout: layouts.layout | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """A tensor of zeros."""
+
+@overload
+def zeros(
+    *,
+    size: Sequence[builtins.int],
+    dtype: dtypes.dtype | None = None,
+    device: DeviceLike | None = None,
+    layout: layouts.layout | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """A tensor of zeros."""
+
+def zeros_like(
+    input: Tensor,
+    *,
+    dtype: dtypes.dtype | None = None,
+    device: DeviceLike | None = None,
+    layout: layouts.layout | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor:
+    """Zeros, with the shape, dtype and device of another tensor."""

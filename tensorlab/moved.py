@@ -16,7 +16,7 @@ MOVED = {
     "course.catalog": ["course.records.catalog"],  # A hub's configuration imports it.
     "course.checking.data": ["course.checking.plain_data"],  # As may exercises that are modelled on ours.
     "course.cli": ["course.commands.cli"],  # An installed `tensorlab` script imports it.
-    "nn.layers": ["nn.modules.layers"],
+    "nn.layers": ["nn.modules.layers", "nn.modules.containers", "nn.modules.losses"],
     "nn.losses": ["nn.functional.losses"],
     "nn.module": ["nn.modules.module"],
     "nn.padding": ["nn.functional.padding"],
@@ -26,7 +26,7 @@ MOVED = {
     "ops.conversion": ["ops.attributes.conversion"],
     "ops.copying": ["ops.attributes.copying"],
     "ops.counting": ["ops.statistics.counting"],
-    "ops.creation": ["ops.creation.filled"],
+    "ops.creation": ["ops.creation.filled", "ops.creation.from_data"],
     "ops.diagonals": ["ops.shapes.diagonals"],
     "ops.einsum": ["ops.math.einsum"],
     "ops.extremes": ["ops.statistics.extremes"],

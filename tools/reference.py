@@ -80,11 +80,7 @@ def entries() -> dict[str, tuple[Any, str]]:
 def page() -> str:
     texts, rows = chapter_texts(), defaultdict(list)
     for name, (value, forms) in entries().items():
-        module = (
-            value.__module__
-            if value.__module__.startswith("tensorlab")
-            else TENSOR_TYPES
-        )
+        module = value.__module__ if value.__module__.startswith("tensorlab") else TENSOR_TYPES
         home = home_of(module)
         using = [path for path, text in texts.items() if re.search(rf"\.{name.rpartition('.')[2]}_?\b", text)]
         taught = min(using, key=lambda path: (path.name[:2] != home, path.name), default=None)

@@ -15,6 +15,7 @@ from typing import Any
 
 import tensorlab
 from tensorlab import Tensor
+from tensorlab.forms.define import FUNCTIONS
 
 PACKAGE = Path(tensorlab.__file__).parent
 HEADER = """# Written by `python -m tools.stubs`. Edit the definitions, not this file.
@@ -69,7 +70,7 @@ def declaration(name: str, function: Any, is_method: bool) -> str:
         )
         for each in signature.parameters.values()
     ]
-    if is_method:
+    if is_method and name != "__new__":
         parameters[0] = Parameter("self", parameters[0].kind)
     forms = [parameters]
     if any(
@@ -106,15 +107,14 @@ def methods_stub() -> str:
 
 
 def package_stub() -> str:
-    """Derived functions are spelt out. Every other name is imported from where the package gets it."""
-    imports, lines = [], []
+    """Operations are spelt out. Every other name is imported from where the package gets it."""
+    imports = []
     for node in ast.parse((PACKAGE / "__init__.py").read_text(encoding="utf-8")).body:
         for alias in node.names if isinstance(node, ast.ImportFrom) else ():
             name, module = alias.asname or alias.name, getattr(node, "module", "")
-            if name in tensorlab.__all__ and hasattr(getattr(tensorlab, name), "__wrapped__"):
-                lines.append(declaration(name, getattr(tensorlab, name), False))
-            elif name in (*tensorlab.__all__, "__version__"):
+            if name in (*tensorlab.__all__, "__version__"):
                 imports.append(f"from {module} import {alias.name} as {name}")
+    lines = [declaration(name, FUNCTIONS[name], False) for name in sorted(FUNCTIONS)]
     return "\n".join(
         [
             HEADER,

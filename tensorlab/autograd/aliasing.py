@@ -53,10 +53,13 @@ def view_of(
     return view
 
 
+def is_stale(view: Tensor, base: Tensor) -> bool:
+    """Whether the storage was written to since this view's history was made."""
+    return view._history_version != view._writes[0] and (view._grad_fn is not None or base._requires_grad)
+
+
 def refresh_history(view: Tensor, base: Tensor) -> None:
-    """If the storage was written to since this view's history was made, make it again from the base's."""
-    if view._history_version == view._writes[0] or (view._grad_fn is None and not base._requires_grad):
-        return
+    """Make a stale view's history again, from the base's."""
     if view._write_ban:
         raise _banned(view, "its base or another view of its base has been modified inplace")
     rebuilt = alias(view)

@@ -2,75 +2,73 @@
 
 from __future__ import annotations
 
-import heapq
+import math
 from collections.abc import Iterable, Sequence
-from typing import Any
+from operator import attrgetter
+from typing import Any, TypeAlias
 
-from tensorlab.autograd.graph import NO_EDGE, AccumulateGrad, Edge, Node, accumulate, edge_to
+from tensorlab.autograd.graph import NO_EDGE, AccumulateGrad, Edge, Gradients, Node, accumulate, edge_to
 from tensorlab.autograd.modes import GradMode
+from tensorlab.autograd.routes import Route, RouteToTargets
+from tensorlab.core.arrays import from_array
+from tensorlab.core.broadcasting import can_stretch
 from tensorlab.core.errors import explained, not_a_tensor, table
 from tensorlab.core.tensor import Tensor
 
-
-def propagate(
-    seeds: Sequence[tuple[Edge, Tensor]], retain_graph: bool, targets: set[Edge] | None
-) -> dict[Edge, Tensor]:
-    """Send gradients down the graph: into the leaves' `.grad`, or else as far as `targets`, to be returned.
-
-    The newest node always goes next. Whatever used its result is newer still, so has already sent its share.
-    """
-    arrived: dict[Node, list[Tensor | None]] = {}
-    newest_first: list[tuple[int, Node]] = []
-    found: dict[Edge, Tensor] = {}
-    useful = None if targets is None else _leading_to(targets, [edge for edge, _ in seeds])
-
-    def send(edge: Edge, grad: Tensor | None, sender: Node | None) -> None:
-        node, output_nr = edge
-        if node is None or grad is None:
-            return
-        if node not in arrived:
-            arrived[node] = [None] * len(node._outputs)
-            heapq.heappush(newest_first, (-node._made_at, node))
-        grad = _fitted(grad, node._outputs[output_nr], sender)
-        so_far = arrived[node][output_nr]
-        arrived[node][output_nr] = grad if so_far is None else so_far + grad
-
-    for edge, seed in seeds:
-        send(edge, seed, None)
-    while newest_first:
-        node = heapq.heappop(newest_first)[1]
-        grads = [_after_hooks(node, number, grad) for number, grad in enumerate(arrived.pop(node))]
-        if targets is not None:
-            for output_nr, grad in enumerate(grads):
-                if grad is not None and (node, output_nr) in targets:
-                    found[node, output_nr] = grad
-        wanted = [edge[0] is not None and (useful is None or edge in useful) for edge in node.next_functions]
-        if targets is None or any(wanted):
-            for edge, grad in zip(node.next_functions, node._backward(grads, wanted), strict=True):
-                send(edge, grad, node)
-            if not retain_graph:
-                node._release()
-    return found
+Arrived: TypeAlias = dict[Edge, Tensor]  # For each result, the gradient that has reached it so far.
 
 
-def _fitted(grad: Tensor, output: tuple[Any, ...], sender: Node | None) -> Tensor:
+def propagate(roots: Arrived, route: Route) -> None:
+    """Send gradients back through the graph. A node runs once all its users have."""
+    arrived = dict(roots)
+    for node in newest_first(roots):
+        if grads := collect(node, arrived):
+            for edge, grad in route.through(node, grads):
+                grad = fitted(grad, edge, node)
+                arrived[edge] = arrived[edge] + grad if edge in arrived else grad
+
+
+def newest_first(roots: Iterable[Edge]) -> list[Node]:
+    """Every node behind the roots. Whatever used a result was made after it, and so comes before it here."""
+    seen: set[Node] = set()
+    waiting = list(roots)
+    while waiting:
+        node, _ = waiting.pop()
+        if node is not None and node not in seen:
+            seen.add(node)
+            waiting += node.next_functions
+    return sorted(seen, key=attrgetter("_made_at"), reverse=True)
+
+
+def collect(node: Node, arrived: Arrived) -> Gradients | None:
+    """Take the gradient of each of the node's results, after their hooks. None if no gradient came."""
+    grads: list[Tensor | None] = [None] * len(node._outputs)
+    any_came = False
+    for number in range(len(grads)):
+        if (grad := arrived.pop((node, number), None)) is not None:
+            grads[number] = _after_hooks(node, number, grad) if node._hooks or node._retained else grad
+            any_came = True
+    return grads if any_came else None
+
+
+def fitted(grad: Tensor, edge: Edge, sender: Node | None = None) -> Tensor:
     """Undo broadcasting and promotion, so that no derivative has to."""
-    shape, dtype, device = output
+    receiver, number = edge
+    assert receiver is not None
+    shape, dtype, device = receiver._outputs[number]
     if grad._shape != shape:
-        try:
-            grad = grad.sum_to_size(shape)
-        except RuntimeError:
+        if not can_stretch(shape, grad._shape):
             raise RuntimeError(
                 f"Function {sender.name() if sender else 'backward'} returned an invalid gradient - got "
                 f"{list(grad._shape)} but expected shape compatible with {list(shape)}"
-            ) from None
+            )
+        grad = grad.sum_to_size(shape)
     return grad if grad._dtype is dtype and grad._device is device else grad.to(device, dtype)
 
 
-def _after_hooks(node: Node, output_nr: int, grad: Tensor | None) -> Tensor | None:
-    if grad is None:
-        return None
-    for hook in list(node._hooks_for(output_nr).values()):
+def _after_hooks(node: Node, number: int, grad: Tensor) -> Tensor:
+    """Each hook sees the gradient, and may replace it. A result that retains its gradient then keeps it."""
+    for hook in list((node._hooks or {}).get(number, {}).values()):
         changed = hook(grad)
         if changed is not None:
             if not isinstance(changed, Tensor):
@@ -78,57 +76,46 @@ def _after_hooks(node: Node, output_nr: int, grad: Tensor | None) -> Tensor | No
             if (changed._shape, changed._dtype) != (grad._shape, grad._dtype):
                 raise RuntimeError("hook has changed the size or the type of value: it must keep both")
             grad = changed
-    retained = node._retained.get(output_nr) if node._retained else None
+    retained = (node._retained or {}).get(number)
     if retained and (tensor := retained()) is not None:
         accumulate(tensor, grad)
     return grad
 
 
-def _leading_to(targets: set[Edge], roots: Sequence[Edge]) -> set[Edge]:
-    """The edges that lie on some path from a root to a target."""
-    seen: set[Node] = set()
-    waiting = [node for node, _ in roots]
-    while waiting:
-        if (node := waiting.pop()) is not None and node not in seen:
-            seen.add(node)
-            waiting.extend(child for child, _ in node.next_functions)
-    useful = set(targets)
-    for node in sorted(seen, key=lambda each: each._made_at):
-        if not useful.isdisjoint(node.next_functions):
-            useful.update((node, number) for number in range(len(node._outputs)))
-    return useful
-
-
 def _listed(values: Any) -> list[Any]:
-    return list(values) if isinstance(values, Iterable) and not isinstance(values, Tensor) else [values]
+    return [values] if isinstance(values, Tensor) or not isinstance(values, Iterable) else list(values)
 
 
-def _seeds(outputs: Any, grads: Any) -> list[tuple[Edge, Tensor]]:
+def _roots(outputs: Any, grads: Any) -> Arrived:
     """The gradient that each output starts with: 1 for a single number, unless another is given."""
     outputs = _listed(outputs)
     grads = [None] * len(outputs) if grads is None else _listed(grads)
     if len(grads) != len(outputs):
         raise RuntimeError(f"got {len(outputs)} tensors and {len(grads)} gradients")
-    seeds = []
+    roots: Arrived = {}
     for number, (output, grad) in enumerate(zip(outputs, grads, strict=True)):
-        _check_seed(number, output, grad)
-        seeds.append((edge_to(output), output.new_ones(output._shape) if grad is None else grad))
-    return seeds
+        edge = edge_to(output)
+        _check_root(number, output, edge, grad)
+        if grad is None:
+            grad = from_array(output._backend.xp.ones(output._shape), output._dtype, output._device)
+        grad = fitted(grad, edge)
+        roots[edge] = roots[edge] + grad if edge in roots else grad
+    return roots
 
 
-def _check_seed(number: int, output: Any, grad: Any) -> None:
+def _check_root(number: int, output: Any, edge: Edge, grad: Any) -> None:
     if not isinstance(output, Tensor):
         raise not_a_tensor("backward", "tensors", output)
-    if not isinstance(grad, Tensor | None):
+    if grad is not None and not isinstance(grad, Tensor):
         raise not_a_tensor("backward", "gradient", grad)
-    if edge_to(output) is NO_EDGE:
+    if edge is NO_EDGE:
         raise explained(
             RuntimeError,
             f"element {number} of tensors does not require grad and does not have a grad_fn",
             "Nothing was recorded. Call x.requires_grad_() on an input before computing with it, "
             "and look for no_grad, detach(), item() or an integer result on the way.",
         )
-    if grad is None and output.numel() != 1:
+    if grad is None and math.prod(output._shape) != 1:
         raise explained(
             RuntimeError,
             "grad can be implicitly created only for scalar outputs",
@@ -145,9 +132,15 @@ def _target_edges(inputs: Sequence[Tensor]) -> list[Edge]:
     if not inputs:
         raise RuntimeError("`inputs` argument cannot be empty.")
     edges = [edge_to(input) for input in inputs]
-    if any(node is None for node, _ in edges):
+    if NO_EDGE in edges:
         raise RuntimeError("One of the differentiated Tensors does not require grad")
     return edges
+
+
+def _gradients_at(targets: Sequence[Edge], roots: Arrived, retain_graph: bool) -> Arrived:
+    route = RouteToTargets(retain_graph, targets, newest_first(roots))
+    propagate(roots, route)
+    return route.found
 
 
 def backward(
@@ -165,17 +158,16 @@ def backward(
     >>> x.grad
     tensor(16.)
     """
-    seeds = _seeds(tensors, grad_tensors)
     keep = create_graph if retain_graph is None else retain_graph
     with GradMode(create_graph):
+        roots = _roots(tensors, grad_tensors)
         if inputs is None:
-            propagate(seeds, keep, None)
-            return
+            return propagate(roots, Route(keep))
         chosen = _listed(inputs)
         edges = _target_edges(chosen)
         for input in chosen:
             input.retain_grad()
-        for (node, _), found in propagate(seeds, keep, set(edges)).items():
+        for (node, _), found in _gradients_at(edges, roots, keep).items():
             if isinstance(node, AccumulateGrad):
                 accumulate(node.variable, found)
 
@@ -198,10 +190,10 @@ def grad(
     >>> slope.item(), torch.autograd.grad(slope, x)
     (12.0, (tensor(12.),))
     """
-    seeds = _seeds(outputs, grad_outputs)
-    edges = _target_edges(_listed(inputs))
     with GradMode(create_graph):
-        found = propagate(seeds, create_graph if retain_graph is None else retain_graph, set(edges))
+        roots = _roots(outputs, grad_outputs)
+        edges = _target_edges(_listed(inputs))
+        found = _gradients_at(edges, roots, create_graph if retain_graph is None else retain_graph)
     for number, edge in enumerate(edges):
         if edge not in found and not allow_unused:
             raise RuntimeError(

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from tensorlab.autograd.aliasing import FROM_CUSTOM_FUNCTION
-from tensorlab.autograd.graph import Gradients, Node, edge_to, is_tracked, node_class, set_history
+from tensorlab.autograd.graph import Edge, Gradients, Node, edge_to, is_tracked, node_class, set_history
 from tensorlab.autograd.modes import GradMode, mode
 from tensorlab.autograd.saved import SavedTensor, already_freed
 from tensorlab.core.errors import not_a_tensor
@@ -61,7 +61,7 @@ class FunctionCtx(Node):
         self._to_save = self._constants = ()
         return outputs
 
-    def _backward(self, grads: Gradients, wanted: Sequence[bool]) -> Gradients:
+    def _backward(self, grads: Gradients, skipped: Container[Edge]) -> Gradients:
         some = next(grad for grad in grads if grad is not None)
         filled = [
             some.new_zeros(output[0], dtype=output[1]) if grad is None and output else grad
@@ -79,10 +79,6 @@ class FunctionCtx(Node):
             if not isinstance(grad, Tensor | None):
                 raise not_a_tensor(self.name(), "gradient", grad)
         return [grad for grad, is_tensor in zip(found, self._is_tensor, strict=False) if is_tensor]
-
-    def _release(self) -> None:
-        if self._saved:
-            self._saved = None
 
 
 class Function:

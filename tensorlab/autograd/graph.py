@@ -9,8 +9,9 @@ from __future__ import annotations
 
 import itertools
 import weakref
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cache
+from operator import attrgetter
 from typing import Any, TypeAlias, TypeVar
 
 from tensorlab.autograd.modes import mode
@@ -22,6 +23,7 @@ Derivative: TypeAlias = Callable[..., Tensor | None]
 Edge: TypeAlias = "tuple[Node | None, int]"  # A node, and which of its outputs.
 Gradients: TypeAlias = Sequence[Tensor | None]
 Hook: TypeAlias = Callable[[Tensor], Tensor | None]
+Hooks: TypeAlias = dict[int, dict[object, Hook]]  # For each result of a node, its hooks.
 NodeType = TypeVar("NodeType", bound="Node")
 
 NO_EDGE: Edge = (None, 0)
@@ -33,7 +35,8 @@ class Node:
     """One step of a recorded computation. This is what `grad_fn` is."""
 
     __slots__ = ("__dict__", "__weakref__", "_made_at", "_outputs", "next_functions")
-    _hooks: dict[int, dict[object, Hook]] | None = None
+    _saved: Any = ()  # What the backward pass will need. That pass frees it, by setting it to None.
+    _hooks: Hooks | None = None
     _retained: dict[int, weakref.ref[Tensor]] | None = None
 
     def __init__(self, edges: tuple[Edge, ...], outputs: list[tuple[Any, ...]]) -> None:
@@ -48,18 +51,12 @@ class Node:
         return f"<{type(self).__name__} object at {id(self):#x}>"
 
     def __call__(self, *grads: Tensor | None) -> Any:
-        found = self._backward(grads, [node is not None for node, _ in self.next_functions])
+        found = self._backward(grads, [NO_EDGE])
         return found[0] if len(found) == 1 else tuple(found)
 
-    def _backward(self, grads: Gradients, wanted: Sequence[bool]) -> Gradients:
-        """Given a gradient for each output, give one for each input that is wanted."""
+    def _backward(self, grads: Gradients, skipped: Container[Edge]) -> Gradients:
+        """Given a gradient for each output, give one for each input. Those of `skipped` edges may be None."""
         raise NotImplementedError
-
-    def _release(self) -> None:
-        """Let go of saved tensors."""
-
-    def _hooks_for(self, output_nr: int) -> dict[object, Hook]:
-        return self._hooks.get(output_nr, {}) if self._hooks else {}
 
 
 class OperationNode(Node):
@@ -70,23 +67,17 @@ class OperationNode(Node):
     _options: dict[str, Any]
     _saved: dict[str, Any] | None
 
-    def _backward(self, grads: Gradients, wanted: Sequence[bool]) -> Gradients:
+    def _backward(self, grads: Gradients, skipped: Container[Edge]) -> Gradients:
         if self._saved is None:
             raise already_freed(self.name())
-        values = self._options | {name: self._unpacked(value) for name, value in self._saved.items()}
-        return [
-            derivative(grads[0], *[values[name] for name in needs(derivative)]) if is_wanted else None
-            for derivative, is_wanted in zip(self._derivatives, wanted, strict=True)
-        ]
-
-    def _unpacked(self, value: Any) -> Any:
-        if type(value) is list:
-            return [self._unpacked(each) for each in value]
-        return value.unpack(self) if type(value) is SavedTensor else value
-
-    def _release(self) -> None:
-        if self._saved:
-            self._saved = None
+        values = dict(self._options)
+        for name, value in self._saved.items():
+            values[name] = _unpacked(value, self)
+        found: list[Tensor | None] = [None] * len(self.next_functions)
+        for at, derivative in enumerate(self._derivatives):
+            if self.next_functions[at] not in skipped:
+                found[at] = derivative(grads[0], *map(values.get, needs(derivative)))
+        return found
 
 
 class PiecesNode(Node):
@@ -94,7 +85,7 @@ class PiecesNode(Node):
 
     join: Callable[[list[Tensor]], Tensor]
 
-    def _backward(self, grads: Gradients, wanted: Sequence[bool]) -> Gradients:
+    def _backward(self, grads: Gradients, skipped: Container[Edge]) -> Gradients:
         some = next(grad for grad in grads if grad is not None)
         filled = [
             some.new_zeros(shape) if grad is None else grad  # A piece that was never used has no gradient.
@@ -109,17 +100,15 @@ class AccumulateGrad(Node):
     __slots__ = ("variable",)
 
     variable: Tensor
+    _hooks = property(attrgetter("variable._hooks"))  # type: ignore[assignment]  # A leaf outlives its node.
 
     def name(self) -> str:
         return "torch::autograd::AccumulateGrad"
 
-    def _backward(self, grads: Gradients, wanted: Sequence[bool]) -> Gradients:
+    def _backward(self, grads: Gradients, skipped: Container[Edge]) -> Gradients:
         if grads[0] is not None and self.variable._requires_grad:
             accumulate(self.variable, grads[0])
         return ()
-
-    def _hooks_for(self, output_nr: int) -> dict[object, Hook]:
-        return self.variable._hooks or {}
 
 
 def accumulate(tensor: Tensor, grad: Tensor) -> None:
@@ -148,7 +137,8 @@ def edge_to(value: object) -> Edge:
         return node, value._output_nr
     if not value._requires_grad:
         return NO_EDGE
-    accumulator = value._accumulator() if value._accumulator else None
+    earlier = value._accumulator
+    accumulator = earlier() if earlier else None
     if accumulator is None:
         accumulator = AccumulateGrad((), [(value._shape, value._dtype, value._device)])
         accumulator.variable = value
@@ -170,11 +160,11 @@ def node_class(base: type[NodeType], name: str) -> type[NodeType]:
 
 def record(result: Tensor, name: str, *inputs: tuple[object, Derivative], **values: Any) -> Tensor:
     """Give `result` a history, if any of the inputs is tracked. `values` are what derivatives may ask for."""
-    for input, _ in inputs:
-        if is_tracked(input):
-            if mode.recording and result._dtype.is_floating_point:
+    if mode.recording and result._dtype.is_floating_point:
+        for input, _ in inputs:
+            if is_tracked(input):
                 attach(result, name, inputs, values)
-            break
+                break
     return result
 
 
@@ -206,6 +196,12 @@ def _packed(value: Any) -> Any:
     if type(value) is list:
         return [_packed(each) for each in value]
     return SavedTensor(value) if isinstance(value, Tensor) else value
+
+
+def _unpacked(value: Any, node: Node) -> Any:
+    if type(value) is list:
+        return [_unpacked(each, node) for each in value]
+    return value.unpack(node) if type(value) is SavedTensor else value
 
 
 def record_pieces(

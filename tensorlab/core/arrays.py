@@ -52,7 +52,9 @@ def blank_like(
     dtype, device = dtype or like._dtype, device or like._device
     empty = device._backend.xp.empty
     if is_dense(shape, strides):
-        return assemble(storage_of(empty(shape, dtype._numpy), device), dtype, shape, strides, 0)
+        memory = empty(shape, dtype._numpy)
+        ready = memory if strides == contiguous_strides(shape) else None
+        return assemble(storage_of(memory, device), dtype, shape, strides, 0, ready)
     order = memory_order(shape, [strides])
     return from_permuted_array(empty([shape[dim] for dim in order], dtype._numpy), dtype, device, order)
 

@@ -98,6 +98,8 @@ class TensorMethods:
         """Where `input != other`."""
     def __neg__(self) -> Tensor:
         """`-input`."""
+    def __new__(cls: Any, *args: Any, device: DeviceLike | None = None) -> Tensor:
+        """`Tensor(...)` is the constructor of the default tensor type."""
     def __or__(self, other: Tensor | builtins.float) -> Tensor:
         """`input | other`: for masks, where either holds. Integers combine bit by bit."""
     def __pos__(self) -> Tensor: ...
@@ -135,6 +137,8 @@ class TensorMethods:
         """`input / other`. The result is always a float."""
     def __xor__(self, other: Tensor | builtins.float) -> Tensor:
         """`input ^ other`: for masks, where exactly one holds. Integers combine bit by bit."""
+    def _has_lost_history(self) -> builtins.bool:
+        """Whether this is a view whose `grad_fn` would be refused. It must still print."""
     @property
     def _version(self) -> builtins.int: ...
     def abs(self) -> Tensor:

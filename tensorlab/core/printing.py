@@ -126,11 +126,9 @@ def dtype_notes(tensor: Tensor, has_elements: bool = True) -> list[str]:
 
 
 def autograd_notes(tensor: Tensor) -> list[str]:
-    try:
-        node = tensor.grad_fn
-    except RuntimeError:  # A view whose history was lost must still print.
+    if tensor._has_lost_history():
         return ["grad_fn=<Invalid>"]
-    if node is not None:
+    if (node := tensor.grad_fn) is not None:
         return [f"grad_fn=<{type(node).__name__}>"]
     return ["requires_grad=True"] if tensor.requires_grad else []
 

@@ -1,13 +1,14 @@
 """The Tensor: a view of a storage.
 
 Element `[i, j]` is storage cell `offset + i * strides[0] + j * strides[1]`. That is the whole model.
-Only what describes a tensor is here. What can be done with one is in `ops/` and `autograd/`.
+Only what describes a tensor is here. What can be done with one is in `ops/`.
 """
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any, TypeAlias, overload
+from operator import attrgetter
+from typing import TYPE_CHECKING, TypeAlias, overload
 
 from tensorlab.backends.plain import Array, Backend
 from tensorlab.core import devices, dtypes, layouts
@@ -20,7 +21,7 @@ from tensorlab.core.storage import TypedStorage, UntypedStorage
 if TYPE_CHECKING:
     from weakref import ref
 
-    from tensorlab.autograd.graph import AccumulateGrad, Hook, Node
+    from tensorlab.autograd.graph import AccumulateGrad, Hooks, Node
 
 Number: TypeAlias = bool | int | float
 NO_DIMENSIONS = "It has no dimensions. x.item() gives its value."
@@ -53,21 +54,16 @@ class Tensor(TensorMethods):
     _history_version: int  # For a view: the count when its grad_fn was made.
 
     # Few tensors ever set these.
+    _layout = layouts.strided
     _grad: Tensor | None = None
     _output_nr = 0  # Which of its grad_fn's results this is.
     _retains_grad = False
     _write_ban: str | None = None  # For a view: why autograd could not follow a write to it.
     _accumulator: ref[AccumulateGrad] | None = None
-    _hooks: dict[object, Hook] | None = None
+    _hooks: Hooks | None = None
 
+    _backend: Backend = property(attrgetter("_device._backend"))  # type: ignore[assignment]
     __array_priority__ = 1000  # So that `numpy_number * tensor` asks the tensor.
-
-    def __new__(cls, *args: Any, device: devices.DeviceLike | None = None) -> Tensor:
-        from tensorlab.ops.attributes.tensor_types import construct
-
-        made = construct(args, dtypes.get_default_dtype(), devices.usable(device))
-        made.__class__ = cls
-        return made
 
     @property
     def shape(self) -> Size:
@@ -112,7 +108,7 @@ class Tensor(TensorMethods):
         >>> torch.ones(2).layout
         torch.strided
         """
-        return layouts.strided
+        return self._layout
 
     @property
     def is_cuda(self) -> bool:
@@ -130,7 +126,7 @@ class Tensor(TensorMethods):
         >>> torch.eye(2).to_sparse().is_sparse
         True
         """
-        return self.layout is layouts.sparse_coo
+        return self._layout is layouts.sparse_coo
 
     @property
     def nbytes(self) -> int:
@@ -140,10 +136,6 @@ class Tensor(TensorMethods):
         24
         """
         return math.prod(self._shape) * self._dtype.itemsize
-
-    @property
-    def _backend(self) -> Backend:
-        return self._device._backend
 
     @overload
     def size(self, dim: None = None) -> Size: ...

@@ -1,22 +1,27 @@
-"""A second look at a call that went wrong: it may be in an older spelling, or deserve a better message."""
+"""The way into every operation. It looks at how a call is written, and chooses what to run."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from inspect import Parameter, Signature, signature
-from typing import Any
+import contextvars
+from collections.abc import Sequence
+from inspect import signature
+from typing import Any, TypeAlias
 
-from tensorlab.core.errors import OutOfMemoryError, explained, nearest, not_a_tensor, warn
-from tensorlab.core.numbers import is_number, no_complex_numbers
+import numpy as np
+
+from tensorlab.core.errors import warn
+from tensorlab.core.layouts import sparse_coo
+from tensorlab.core.numbers import is_number
 from tensorlab.core.tensor import Tensor
+from tensorlab.forms.explaining import WORTH_EXPLAINING, explanation
+from tensorlab.forms.signatures import Form, described, last_positional, spread_signature
 
+Arguments: TypeAlias = tuple[Any, ...]
+Keywords: TypeAlias = dict[str, Any]
 
-class DenseOnly(NotImplementedError):
-    """Something asked a sparse tensor for a storage that it does not have."""
-
-
-WORTH_A_LOOK = (TypeError, AttributeError, MemoryError, DenseOnly)
-SPARSE_FORMS: dict[str, Callable[..., Any]] = {}  # Filled by sparse.py.
+SPARSE_FORMS: dict[str, Form] = {}  # The few operations that take sparse tensors. `sparse.py` lists them.
+USUAL_OPERANDS = frozenset([Tensor, float, int, bool])
+SEQUENCES = (tuple, Sequence)  # A tuple is one too, but is far quicker to recognise.
 NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim"}
 # In old calls such as add(a, 2, b): the number's name now, and how many arguments there were.
 SCALE_CAME_SECOND = {
@@ -25,96 +30,69 @@ SCALE_CAME_SECOND = {
     "addcmul": ("value", 4),
     "addcdiv": ("value", 4),
 }
-OLD_KEYWORDS = {
-    "seq": "tensors",
-    "tensor": "input",
-    "sizes": "size",
-    "shape": "size",
-    "full_value": "fill_value",
-    "step": "steps",
-    "start": "input",
-    "input1": "input",
-    "input2": "other",
-    "divisor": "other",
-    "indices": "index",
-    "means": "mean",
-    "x": "input",
-    "y": "other",
-}
+
+# 1 / 0 is inf, and that is no news. Operations run in a context where NumPy does not warn of such things.
+_QUIET = contextvars.Context()
+_QUIET.run(np.seterr, all="ignore")
 
 
-def second_look(
-    form: Callable[..., Any], error: Exception, args: tuple[Any, ...], kwargs: dict[str, Any]
-) -> Any:
-    """Make the call in the way that was meant, or raise the most helpful error."""
-    name = form.__name__
-    if isinstance(error, MemoryError):
-        raise _out_of_memory(error) from None
-    if isinstance(error, DenseOnly):
-        if name in SPARSE_FORMS:
-            return SPARSE_FORMS[name](*args, **kwargs)
-        advice = "Convert it first, with x.to_dense()."
-        raise explained(
-            NotImplementedError, f"tensorlab cannot run '{name}' on a sparse tensor", advice
-        ) from None
-    expected = signature(form)
+def entrance(definition: Form, name: str, spread: bool = False) -> Form:
+    """What a learner calls. With `spread`, a size may be written 2, 3 as well as (2, 3)."""
+    scale, old_count = SCALE_CAME_SECOND.get(name.rstrip("_"), ("", 0))
+    at = last_positional(definition) if spread else 0  # The size comes first, or after the tensor.
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if kwargs and ("axis" in kwargs or "keepdims" in kwargs):
+            kwargs = _from_numpys_spelling(definition, kwargs)
+        if scale and len(args) == old_count and is_number(args[1]) and scale not in kwargs:
+            args, kwargs = _with_scale_named(name, scale, args, kwargs)
+        if spread and len(args) > at:
+            is_one_sequence = type(args[at]) is not int and isinstance(args[at], SEQUENCES)
+            if len(args) > at + 1 or not is_one_sequence:
+                args = (args[0], args[1:]) if at else (args,)
+        chosen = SPARSE_FORMS[name] if name in SPARSE_FORMS and _any_sparse(args, kwargs) else definition
+        try:
+            return _QUIET.copy().run(chosen, *args, **kwargs)
+        except WORTH_EXPLAINING as error:
+            raise explanation(call, error, args, kwargs) from None
+
+    described(call, definition, shown=spread_signature(definition) if spread else None)
+    call.__name__ = call.__qualname__ = name
+    return call
+
+
+def operator_entrance(method: Form, otherwise: Form) -> Form:
+    """The same for `a + b`, which has one spelling only. `otherwise` takes any operands but the usual."""
+    definition = getattr(method, "__wrapped__", method)
+
+    def operator(self: Tensor, other: Tensor | float) -> Tensor:
+        if type(other) not in USUAL_OPERANDS or self._layout is sparse_coo:
+            return otherwise(self, other)
+        try:
+            return _QUIET.copy().run(definition, self, other)
+        except WORTH_EXPLAINING as error:
+            raise explanation(method, error, (self, other), {}) from None
+
+    return operator
+
+
+def _from_numpys_spelling(definition: Form, kwargs: Keywords) -> Keywords:
+    """If PyTorch's names would not fit either, the call is left as it was written, and refused as that."""
     respelt = {NUMPY_KEYWORDS.get(key, key): value for key, value in kwargs.items()}
-    was_numpy = respelt.keys() != kwargs.keys() and len(respelt) == len(kwargs)
-    if was_numpy and respelt.keys() <= expected.parameters.keys():
-        return form(*args, **respelt)
-    scale, count = SCALE_CAME_SECOND.get(name.rstrip("_"), ("", -1))
-    if len(args) == count and is_number(args[1]) and scale not in kwargs:
-        warn(
-            f"This overload of {name} is deprecated. "
-            f"Give the number by name, last: {name}(..., {scale}={args[1]})"
-        )
-        return form(args[0], *args[2:], **kwargs, **{scale: args[1]})
-    better = _wrong_keyword(name, expected, kwargs) or _wrong_arguments(name, expected, args, kwargs)
-    raise (better or error) from None
+    fits = len(respelt) == len(kwargs) and respelt.keys() <= signature(definition).parameters.keys()
+    return respelt if fits else kwargs
 
 
-def _out_of_memory(error: MemoryError) -> RuntimeError:
-    advice = "Check the shapes, since broadcasting can make a result far larger than its operands."
-    if type(error).__module__.startswith("cupy"):
-        return explained(OutOfMemoryError, f"CUDA out of memory. {error}", advice)
-    return explained(RuntimeError, f"DefaultCPUAllocator: can't allocate memory. {error}", advice)
+def _with_scale_named(name: str, scale: str, args: Arguments, kwargs: Keywords) -> tuple[Arguments, Keywords]:
+    first, number, *others = args
+    warn(
+        f"This overload of {name} is deprecated. Give the number by name, last: {name}(..., {scale}={number})"
+    )
+    return (first, *others), kwargs | {scale: number}
 
 
-def _wrong_keyword(name: str, expected: Signature, kwargs: dict[str, Any]) -> TypeError | None:
-    known = expected.parameters
-    for key in kwargs:
-        if key not in known:
-            successor = OLD_KEYWORDS.get(key)
-            advice = f"It is now called '{successor}'." if successor in known else nearest(key, known)
-            phrase = f"{name}() got an unexpected keyword argument '{key}'"
-            return explained(TypeError, phrase, f"{advice} {_usage(name, expected)}".strip())
-    return None
-
-
-def _wrong_arguments(
-    name: str, expected: Signature, args: tuple[Any, ...], kwargs: dict[str, Any]
-) -> Exception | None:
-    spread = {key for key, each in expected.parameters.items() if each.kind is Parameter.VAR_POSITIONAL}
-    keywords = {key: value for key, value in kwargs.items() if key not in spread}
-    try:
-        given = expected.bind(*args, **keywords).arguments
-    except TypeError as problem:
-        return explained(
-            TypeError,
-            f"{name}() received an invalid combination of arguments: {problem}",
-            _usage(name, expected),
-        )
-    for key, value in given.items():
-        allowed = str(expected.parameters[key].annotation).split(" | ")
-        if isinstance(value, complex):
-            return no_complex_numbers()
-        if allowed[0] == "Tensor" and set(allowed) <= {"Tensor", "Number", "None"}:
-            fits = ("Number" in allowed and is_number(value)) or ("None" in allowed and value is None)
-            if not fits and not isinstance(value, Tensor):
-                return not_a_tensor(name, key, value)
-    return None
-
-
-def _usage(name: str, expected: Signature) -> str:
-    bare = [each.replace(annotation=Parameter.empty) for each in expected.parameters.values()]
-    return f"The call is {name}{Signature(bare)}."
+def _any_sparse(args: Arguments, kwargs: Keywords) -> bool:
+    for each in (*args, *kwargs.values()) if kwargs else args:
+        if isinstance(each, Tensor) and each._layout is sparse_coo:
+            return True
+    return False

@@ -9,7 +9,8 @@ from tensorlab.core import layouts
 from tensorlab.core.devices import device
 from tensorlab.core.dtypes import as_dtype
 from tensorlab.core.tensor import Tensor
-from tensorlab.forms.define import described, function, keyword
+from tensorlab.forms.define import function
+from tensorlab.forms.signatures import described, keyword
 from tensorlab.forms.writing import into
 
 F = TypeVar("F", bound=Callable[..., Tensor])

@@ -1,9 +1,8 @@
-"""Optimisers: rules for moving each parameter against its gradient."""
+"""What all optimisers share. Each adds only its rule for moving one parameter."""
 
 from __future__ import annotations
 
 import copy
-import math
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
@@ -13,7 +12,6 @@ from tensorlab.core.errors import explained, type_name
 from tensorlab.core.missing import missing_attribute
 from tensorlab.core.tensor import Tensor
 from tensorlab.nn.parameter import clear_gradients
-from tensorlab.ops.creation.filled import tensor, zeros_like
 
 # Settings of PyTorch's that would change the steps. They can arrive in a group, or in a saved state.
 UNSUPPORTED = ("maximize", "amsgrad", "decoupled_weight_decay", "differentiable")
@@ -143,80 +141,3 @@ def _leaves(params: Tensor | Iterable[Tensor]) -> list[Tensor]:
                 ValueError, "can't optimize a non-leaf Tensor", "Use x.detach().requires_grad_()."
             )
     return listed
-
-
-class SGD(Optimizer):
-    """Gradient descent: `parameter -= lr * grad`. With momentum, part of each step carries into the next.
-
-    >>> w = torch.tensor([1.0], requires_grad=True)
-    >>> optimizer = torch.optim.SGD([w], lr=0.1)
-    >>> (w * w).backward()
-    >>> optimizer.step()
-    >>> w
-    tensor([0.8000], requires_grad=True)
-    """
-
-    def __init__(
-        self,
-        params: Iterable[Any],
-        lr: float = 1e-3,
-        momentum: float = 0,
-        dampening: float = 0,
-        weight_decay: float = 0,
-        nesterov: bool = False,
-    ) -> None:
-        if nesterov and (momentum <= 0 or dampening):
-            raise ValueError("Nesterov momentum requires a momentum and zero dampening")
-        super().__init__(
-            params,
-            dict(lr=lr, momentum=momentum, dampening=dampening, weight_decay=weight_decay, nesterov=nesterov),
-        )
-
-    def _update(self, parameter: Tensor, grad: Tensor, settings: dict[str, Any]) -> None:
-        if momentum := settings["momentum"]:
-            state = self.state[parameter]
-            if (velocity := state.get("momentum_buffer")) is None:
-                velocity = state["momentum_buffer"] = grad.clone()
-            else:
-                velocity.mul_(momentum).add_(grad, alpha=1 - settings["dampening"])
-            grad = grad.add(velocity, alpha=momentum) if settings["nesterov"] else velocity
-        parameter.add_(grad, alpha=-settings["lr"])
-
-
-class Adam(Optimizer):
-    """Steps along a running mean of the gradient, divided by a running measure of its size.
-
-    >>> w = torch.tensor([1.0], requires_grad=True)
-    >>> optimizer = torch.optim.Adam([w], lr=0.1)
-    >>> (1000 * w).backward()
-    >>> optimizer.step()
-    >>> w
-    tensor([0.9000], requires_grad=True)
-    """
-
-    def __init__(
-        self,
-        params: Iterable[Any],
-        lr: float = 1e-3,
-        betas: tuple[float, float] = (0.9, 0.999),
-        eps: float = 1e-8,
-        weight_decay: float = 0,
-    ) -> None:
-        if not all(0 <= beta < 1 for beta in betas):
-            raise ValueError(f"Invalid beta parameter in {betas}: each must be in [0, 1)")
-        super().__init__(params, dict(lr=lr, betas=betas, eps=eps, weight_decay=weight_decay))
-
-    def _update(self, parameter: Tensor, grad: Tensor, settings: dict[str, Any]) -> None:
-        state, (beta1, beta2) = self.state[parameter], settings["betas"]
-        if not state:
-            state.update(
-                step=tensor(0.0, device="cpu"),
-                exp_avg=zeros_like(parameter),
-                exp_avg_sq=zeros_like(parameter),
-            )
-        steps = state["step"].add_(1).item()
-        mean = state["exp_avg"].lerp_(grad, 1 - beta1)
-        mean_square = state["exp_avg_sq"].mul_(beta2).addcmul_(grad, grad, value=1 - beta2)
-        # Both means start at zero, so early on they are too small, by these known factors.
-        size = (mean_square.sqrt() / math.sqrt(1 - beta2**steps)).add_(settings["eps"])
-        parameter.addcdiv_(mean, size, value=-settings["lr"] / (1 - beta1**steps))

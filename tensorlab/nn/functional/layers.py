@@ -12,24 +12,28 @@ from tensorlab.forms.define import function
 from tensorlab.ops.creation.ranges import arange
 
 
-@function()
+@function(top_level=False)
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`input @ weight.t() + bias`.
 
     >>> torch.nn.functional.linear(torch.ones(4, 3), torch.ones(2, 3)).shape
     torch.Size([4, 2])
     """
-    if bias is None:
-        return input @ weight.t()
-    if input.ndim == 2 and weight.ndim == 2:
+    if bias is None or not _suits_addmm(input, weight, bias):
+        product = input @ weight.t()
+        return product if bias is None else product + bias
+    # The same, as one step of the graph.
+    if input.ndim == 2:
         return bias.addmm(input, weight.t())
-    if not input._shape or weight.ndim != 2 or bias.ndim != 1:
-        return input @ weight.t() + bias
     rows = input.reshape(input.shape[:-1].numel(), input._shape[-1])
     return bias.addmm(rows, weight.t()).view(*input._shape[:-1], len(weight))
 
 
-@function()
+def _suits_addmm(input: Tensor, weight: Tensor, bias: Tensor) -> bool:
+    return weight.ndim == 2 and (input.ndim == 2 or (input.ndim > 0 and bias.ndim == 1))
+
+
+@function(top_level=False)
 def relu(input: Tensor, inplace: bool = False) -> Tensor:
     """Replace what is negative with zero.
 
@@ -49,7 +53,7 @@ def _class_dim(name: str, input: Tensor, dim: int | None) -> int:
     return 0 if input.ndim in (0, 1, 3) else 1
 
 
-@function()
+@function(top_level=False)
 def softmax(input: Tensor, dim: int | None = None, *, dtype: dtypes.dtype | None = None) -> Tensor:
     """Turn scores into probabilities that add up to 1 along `dim`.
 
@@ -59,7 +63,7 @@ def softmax(input: Tensor, dim: int | None = None, *, dtype: dtypes.dtype | None
     return input.softmax(_class_dim("softmax", input, dim), dtype)
 
 
-@function()
+@function(top_level=False)
 def log_softmax(input: Tensor, dim: int | None = None, *, dtype: dtypes.dtype | None = None) -> Tensor:
     """The logarithm of `softmax`, computed safely.
 
@@ -69,7 +73,7 @@ def log_softmax(input: Tensor, dim: int | None = None, *, dtype: dtypes.dtype | 
     return input.log_softmax(_class_dim("log_softmax", input, dim), dtype)
 
 
-@function()
+@function(top_level=False)
 def dropout(input: Tensor, p: float = 0.5, training: bool = True) -> Tensor:
     """Zero each element with probability `p`, and scale up the rest so that the mean stays.
 
@@ -87,7 +91,7 @@ def require_probability(p: float) -> None:
         raise ValueError(f"dropout probability has to be between 0 and 1, but got {p}")
 
 
-@function()
+@function(top_level=False)
 def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
     """Turn each class number into a row of zeros with a 1 in that place.
 
@@ -110,7 +114,7 @@ def one_hot(input: Tensor, num_classes: int = -1) -> Tensor:
     return (input.unsqueeze(-1) == arange(count, device=input._device)).long().contiguous()
 
 
-@function()
+@function(top_level=False)
 def embedding(input: Tensor, weight: Tensor, padding_idx: int | None = None) -> Tensor:
     """Replace each number with that row of `weight`. The row `padding_idx` gets no gradient.
 

@@ -8,11 +8,11 @@ from tensorlab.autograd.graph import is_tracked, record
 from tensorlab.autograd.modes import mode
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import common_device, result_like, working_array
+from tensorlab.core.broadcasting import broadcast_pair
 from tensorlab.core.errors import cannot_grow, explained, table, warn
 from tensorlab.core.shapes import replaced
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import function
-from tensorlab.ops.shapes.expanding import broadcast_pair
 
 
 def _checked(reduction: str) -> str:
@@ -42,7 +42,7 @@ def _require_fixed(name: str, **weights: Tensor | None) -> None:
             raise explained(RuntimeError, phrase, advice)
 
 
-@function()
+@function(top_level=False)
 def mse_loss(input: Tensor, target: Tensor, *, reduction: str = "mean") -> Tensor:
     """The mean of the squared differences.
 
@@ -72,7 +72,7 @@ def mse_loss(input: Tensor, target: Tensor, *, reduction: str = "mean") -> Tenso
     )
 
 
-@function()
+@function(top_level=False)
 def nll_loss(
     input: Tensor,
     target: Tensor,
@@ -148,7 +148,7 @@ def _check_classes(input: Tensor, target: Tensor, dim: int, weight: Tensor | Non
         )
 
 
-@function()
+@function(top_level=False)
 def cross_entropy(
     input: Tensor,
     target: Tensor,
@@ -181,7 +181,7 @@ def cross_entropy(
     return -_reduced(terms.sum(dim), reduction, 1)
 
 
-@function()
+@function(top_level=False)
 def binary_cross_entropy_with_logits(
     input: Tensor,
     target: Tensor,

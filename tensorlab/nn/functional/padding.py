@@ -15,7 +15,7 @@ from tensorlab.ops.creation.ranges import arange
 Borders = dict[int, tuple[int, int]]  # For each padded dimension, the widths before and after.
 
 
-@function()
+@function(top_level=False)
 def pad(input: Tensor, pad: Sequence[int], mode: str = "constant", value: float | None = None) -> Tensor:
     """Add a border. `pad` is (before, after) for the last dimension, then for the one before it, and so on.
 

@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections import OrderedDict
-from collections.abc import Iterator
-from typing import Any
 
 from tensorlab.core.devices import DeviceLike
 from tensorlab.core.dtypes import dtype
-from tensorlab.core.errors import explained
 from tensorlab.core.tensor import Tensor
 from tensorlab.nn import functional
 from tensorlab.nn.functional.layers import require_probability
@@ -178,100 +174,3 @@ class Flatten(Module):
 
     def extra_repr(self) -> str:
         return f"start_dim={self.start_dim}, end_dim={self.end_dim}"
-
-
-class Sequential(Module):
-    """Modules in a row: what one gives, the next takes.
-
-    >>> torch.nn.Sequential(torch.nn.Linear(4, 8), torch.nn.ReLU())
-    Sequential(
-      (0): Linear(in_features=4, out_features=8, bias=True)
-      (1): ReLU()
-    )
-    """
-
-    _pytorch_name = "torch.nn.Sequential"
-
-    def __init__(self, *args: Module | OrderedDict[str, Module]) -> None:
-        super().__init__()
-        named = args[0].items() if args and isinstance(args[0], OrderedDict) else enumerate(args)
-        for name, layer in named:
-            if not isinstance(layer, Module):
-                phrase = f"{layer!r} is not a Module subclass"
-                raise explained(TypeError, phrase, "Give each layer itself, such as nn.ReLU().")
-            setattr(self, str(name), layer)
-
-    def forward(self, input: Any) -> Any:
-        for layer in self:
-            input = layer(input)
-        return input
-
-    def __iter__(self) -> Iterator[Module]:
-        return iter(self._submodules().values())
-
-    def __len__(self) -> int:
-        return len(self._submodules())
-
-    def __getitem__(self, position: int | slice) -> Any:
-        layers = list(self._submodules().items())
-        if isinstance(position, slice):
-            return Sequential(OrderedDict(layers[position]))
-        if not -len(layers) <= position < len(layers):
-            raise IndexError(f"index {position} is out of range: this Sequential has {len(layers)} layers")
-        return layers[position][1]
-
-
-class MSELoss(Module):
-    """`mse_loss`, as a module.
-
-    >>> torch.nn.MSELoss()(torch.tensor([1.0, 2.0]), torch.tensor([1.0, 4.0]))
-    tensor(2.)
-    """
-
-    def __init__(self, *, reduction: str = "mean") -> None:
-        super().__init__()
-        self.reduction = reduction
-
-    def forward(self, input: Tensor, target: Tensor) -> Tensor:
-        return functional.mse_loss(input, target, reduction=self.reduction)
-
-
-class CrossEntropyLoss(Module):
-    """`cross_entropy`, as a module. It takes raw scores: do not apply softmax first.
-
-    >>> torch.nn.CrossEntropyLoss()(torch.zeros(1, 10), torch.tensor([3]))
-    tensor(2.3026)
-    """
-
-    def __init__(
-        self, weight: Tensor | None = None, *, ignore_index: int = -100, reduction: str = "mean"
-    ) -> None:
-        super().__init__()
-        self.ignore_index, self.reduction = ignore_index, reduction
-        self.register_buffer("weight", weight)
-
-    def forward(self, input: Tensor, target: Tensor) -> Tensor:
-        return functional.cross_entropy(
-            input, target, self.weight, ignore_index=self.ignore_index, reduction=self.reduction
-        )
-
-
-class BCEWithLogitsLoss(Module):
-    """`binary_cross_entropy_with_logits`, as a module. It takes raw scores: do not apply sigmoid first.
-
-    >>> torch.nn.BCEWithLogitsLoss()(torch.tensor([0.0]), torch.tensor([1.0]))
-    tensor(0.6931)
-    """
-
-    def __init__(
-        self, weight: Tensor | None = None, *, reduction: str = "mean", pos_weight: Tensor | None = None
-    ) -> None:
-        super().__init__()
-        self.reduction = reduction
-        self.register_buffer("weight", weight)
-        self.register_buffer("pos_weight", pos_weight)
-
-    def forward(self, input: Tensor, target: Tensor) -> Tensor:
-        return functional.binary_cross_entropy_with_logits(
-            input, target, self.weight, reduction=self.reduction, pos_weight=self.pos_weight
-        )

@@ -13,7 +13,8 @@ from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import method, operation, plain_method
 
 
-@operation(aliases=["nelement"])
+@operation()
+@method("nelement")
 def numel(input: Tensor) -> int:
     """The number of elements: the product of the sizes.
 
@@ -43,7 +44,7 @@ def get_device(input: Tensor) -> int:
     return 0 if input.is_cuda else -1
 
 
-@method
+@method()
 def item(self: Tensor) -> Any:
     """The one element, as a Python number.
 
@@ -60,7 +61,7 @@ def item(self: Tensor) -> Any:
     return self._backend.to_host(self._array).item()
 
 
-@method
+@method()
 def tolist(self: Tensor) -> Any:
     """The elements as nested Python lists.
 
@@ -70,7 +71,7 @@ def tolist(self: Tensor) -> Any:
     return self._backend.to_host(self._array).tolist()
 
 
-@method
+@method()
 def __bool__(self: Tensor) -> bool:
     """Whether the one element is non-zero. This is what `if x:` asks.
 
@@ -135,7 +136,7 @@ def __index__(self: Tensor) -> int:
     return int(self.item())
 
 
-@method
+@method()
 def __repr__(self: Tensor) -> str:
     """The elements, then whatever they do not give away.
 

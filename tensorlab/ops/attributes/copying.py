@@ -9,6 +9,7 @@ from tensorlab.autograd.graph import record
 from tensorlab.backends import cuda as cuda_backend
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import assemble, blank_like, result_like
+from tensorlab.core.broadcasting import broadcast_pair
 from tensorlab.core.devices import CPU, DeviceLike, gpu_named, require_accelerator, usable
 from tensorlab.core.dtypes import as_dtype, dtype
 from tensorlab.core.errors import cannot_grow
@@ -18,7 +19,6 @@ from tensorlab.core.storage import storage_of
 from tensorlab.core.tensor import Number, Tensor
 from tensorlab.forms.define import method, operation, overwriting
 from tensorlab.forms.writing import begin_write, end_write
-from tensorlab.ops.shapes.expanding import broadcast_pair
 
 
 def _transfer(target: Tensor, source: Tensor) -> Tensor:
@@ -42,7 +42,7 @@ def clone(input: Tensor) -> Tensor:
     return record(_transfer(blank_like(input), input), "CloneBackward0", (input, unchanged))
 
 
-@method
+@method()
 def contiguous(self: Tensor) -> Tensor:
     """This tensor if its elements lie in reading order, and otherwise a copy where they do.
 
@@ -55,7 +55,7 @@ def contiguous(self: Tensor) -> Tensor:
     return record(copy, "CloneBackward0", (self, unchanged))
 
 
-@method
+@method()
 def copy_(self: Tensor, other: Tensor, non_blocking: bool = False) -> Tensor:
     """Overwrite this tensor's elements with another's, which are broadcast, cast and moved as needed.
 
@@ -92,7 +92,7 @@ def fill(input: Tensor, value: Tensor | Number) -> Tensor:
 delattr(Tensor, "fill")  # PyTorch has torch.fill and x.fill_, but no x.fill.
 
 
-@method
+@method()
 def zero_(self: Tensor) -> Tensor:
     """Set every element to zero. This is how a gradient is cleared.
 
@@ -104,7 +104,7 @@ def zero_(self: Tensor) -> Tensor:
     return end_write(self, "ZeroBackward0", (self, zero_slope))
 
 
-@method
+@method()
 def to(
     self: Tensor,
     device: DeviceLike | dtype | Tensor | None = None,
@@ -130,7 +130,7 @@ def to(
     return record(_transfer(blank_like(self, dtype, place), self), "ToCopyBackward0", (self, unchanged))
 
 
-@method
+@method()
 def type_as(self: Tensor, other: Tensor) -> Tensor:
     """This tensor with the dtype and device of another.
 
@@ -140,7 +140,7 @@ def type_as(self: Tensor, other: Tensor) -> Tensor:
     return self.to(other._device, other._dtype)
 
 
-@method
+@method()
 def cpu(self: Tensor) -> Tensor:
     """This tensor in the computer's main memory.
 
@@ -150,7 +150,7 @@ def cpu(self: Tensor) -> Tensor:
     return self.to(CPU)
 
 
-@method
+@method()
 def cuda(self: Tensor, device: DeviceLike | None = None, non_blocking: bool = False) -> Tensor:
     """This tensor on the GPU.
 
@@ -161,7 +161,7 @@ def cuda(self: Tensor, device: DeviceLike | None = None, non_blocking: bool = Fa
     return self.to(gpu_named(device))
 
 
-@method
+@method()
 def pin_memory(self: Tensor) -> Tensor:
     """A copy in main memory that the system may not move, which a GPU can read faster. It needs a GPU.
 
@@ -181,7 +181,7 @@ def pin_memory(self: Tensor) -> Tensor:
     return record(pinned, "CopyBackwards", (self, unchanged))
 
 
-@method
+@method()
 def is_pinned(self: Tensor) -> bool:
     """Whether this tensor is in pinned memory.
 
@@ -201,4 +201,4 @@ def _cast(name: str, target: dtype) -> Callable[[Tensor], Tensor]:
 
 
 for _each in dtypes.ALL:
-    method(_cast(_each._label.lower(), _each))
+    method()(_cast(_each._label.lower(), _each))

@@ -17,8 +17,9 @@ from tensorlab.core.errors import explained, table
 from tensorlab.core.promotion import promote_types
 from tensorlab.core.shapes import Shape, as_ints, checked_shape, contiguous_strides
 from tensorlab.core.tensor import Number, Tensor
-from tensorlab.forms.calls import SPARSE_FORMS, DenseOnly
+from tensorlab.forms.calls import SPARSE_FORMS
 from tensorlab.forms.define import function, method
+from tensorlab.forms.explaining import DenseOnly
 from tensorlab.ops.creation.interop import as_tensor
 from tensorlab.ops.shapes.joining import cat
 
@@ -34,12 +35,9 @@ class SparseTensor(Tensor):
             DenseOnly, "tensorlab cannot do that with a sparse tensor", "Convert it first, with x.to_dense()."
         )
 
-    # Any operation on dense tensors trips over one of these. calls.py then looks for a sparse form of it.
+    # An operation that is not in SPARSE_FORMS, below, asks for one of these, and so is refused.
     _array = _storage = _strides = _offset = property(_refuse)  # type: ignore[assignment]
-
-    @property
-    def layout(self) -> layouts.layout:
-        return layouts.sparse_coo
+    _layout = layouts.sparse_coo
 
     def __repr__(self) -> str:
         parts = []
@@ -142,7 +140,7 @@ def _sparse(name: str, tensor: Tensor, coalesced: bool = False) -> SparseTensor:
     return tensor
 
 
-@method
+@method()
 def to_sparse(self: Tensor, sparse_dim: int | None = None, *, layout: layouts.layout | None = None) -> Tensor:
     """This tensor with only its non-zero elements stored; with `sparse_dim`, its non-zero slices.
 
@@ -163,7 +161,7 @@ def to_sparse(self: Tensor, sparse_dim: int | None = None, *, layout: layouts.la
     return sparse_of(stored.nonzero().t().contiguous(), self[stored].contiguous(), self._shape, True)
 
 
-@method
+@method()
 def to_dense(self: Tensor) -> Tensor:
     """This tensor with every element stored. Values at the same coordinates add up.
 
@@ -179,7 +177,7 @@ def to_dense(self: Tensor) -> Tensor:
     return dense.index_put_(self._coordinates.unbind(), self._entries, accumulate=True)
 
 
-@method
+@method()
 def coalesce(self: Tensor) -> Tensor:
     """A sparse tensor with its coordinates in order, and the values of repeated ones added up.
 
@@ -197,7 +195,7 @@ def coalesce(self: Tensor) -> Tensor:
     return sparse_of(merged, totals, sparse._shape, coalesced=True)
 
 
-@method
+@method()
 def is_coalesced(self: Tensor) -> bool:
     """Whether a sparse tensor is known to have its coordinates in order, with none repeated.
 
@@ -207,7 +205,7 @@ def is_coalesced(self: Tensor) -> bool:
     return _sparse("is_coalesced", self)._coalesced
 
 
-@method
+@method()
 def indices(self: Tensor) -> Tensor:
     """The coordinates that a coalesced sparse tensor stores, a column for each value.
 
@@ -218,7 +216,7 @@ def indices(self: Tensor) -> Tensor:
     return _sparse("indices", self, coalesced=True)._coordinates
 
 
-@method
+@method()
 def values(self: Tensor) -> Tensor:
     """The values that a coalesced sparse tensor stores.
 
@@ -228,7 +226,7 @@ def values(self: Tensor) -> Tensor:
     return _sparse("values", self, coalesced=True)._entries
 
 
-@function()
+@function(top_level=False)
 def mm(mat1: Tensor, mat2: Tensor, /) -> Tensor:
     """A sparse matrix times a dense one. Only the stored elements cost any work.
 
@@ -236,21 +234,27 @@ def mm(mat1: Tensor, mat2: Tensor, /) -> Tensor:
     tensor([[20.],
             [ 1.]])
     """
-    if not isinstance(mat1, SparseTensor):
-        return mat1.to_dense().mm(mat2.to_dense())
-    if mat2.is_sparse or len(mat1._coordinates) != 2:
+    return mat1.mm(mat2)
+
+
+def _product(input: Tensor, mat2: Tensor) -> Tensor:
+    if not isinstance(input, SparseTensor):
+        return input.to_dense().mm(mat2.to_dense())
+    if mat2.is_sparse or len(input._coordinates) != 2:
         raise NotImplementedError(
             "tensorlab multiplies a sparse matrix only by a dense one. Use x.to_dense()."
         )
-    sizes_match = mat1.ndim == 2 and mat2.ndim in (1, 2) and mat1._shape[1] == mat2._shape[0]
-    if not sizes_match or mat1._dtype is not mat2._dtype:
-        operands = table(mat1=f"{list(mat1._shape)} {mat1._dtype}", mat2=f"{list(mat2._shape)} {mat2._dtype}")
+    sizes_match = input.ndim == 2 and mat2.ndim in (1, 2) and input._shape[1] == mat2._shape[0]
+    if not sizes_match or input._dtype is not mat2._dtype:
+        operands = table(
+            mat1=f"{list(input._shape)} {input._dtype}", mat2=f"{list(mat2._shape)} {mat2._dtype}"
+        )
         raise explained(
             RuntimeError, "mat1 and mat2 cannot be multiplied: inner sizes and dtypes must match", operands
         )
-    rows, columns = mat1._coordinates
-    terms = mat1._entries.view(-1, *[1] * (mat2.ndim - 1)) * mat2[columns]
-    return mat2.new_zeros(mat1._shape[0], *mat2._shape[1:]).index_add(0, rows, terms)
+    rows, columns = input._coordinates
+    terms = input._entries.view(-1, *[1] * (mat2.ndim - 1)) * mat2[columns]
+    return mat2.new_zeros(input._shape[0], *mat2._shape[1:]).index_add(0, rows, terms)
 
 
 def _add(input: Any, other: Any, *, alpha: Number = 1) -> Tensor:
@@ -269,13 +273,21 @@ def _add(input: Any, other: Any, *, alpha: Number = 1) -> Tensor:
     return joined.coalesce() if input._coalesced and other._coalesced else joined
 
 
+def _to(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+    def dense(value: Any) -> Any:
+        return value._entries if isinstance(value, SparseTensor) else value
+
+    # The sparse tensor may be the one to match, as in x.to(sparse).
+    moved = dense(input).to(*map(dense, args), **{name: dense(each) for name, each in kwargs.items()})
+    if moved is dense(input):
+        return input
+    return input._with(moved) if isinstance(input, SparseTensor) else moved
+
+
+def _clone(input: SparseTensor) -> Tensor:
+    return sparse_of(input._coordinates.clone(), input._entries.clone(), input._shape, input._coalesced)
+
+
 SPARSE_FORMS.update(
-    add=_add,
-    mm=mm,
-    matmul=mm,
-    to=lambda self, *args, **kwargs: self._with(self._entries.to(*args, **kwargs)),
-    clone=lambda input: sparse_of(
-        input._coordinates.clone(), input._entries.clone(), input._shape, input._coalesced
-    ),
-    detach=lambda input: input._with(input._entries),
+    add=_add, mm=_product, to=_to, clone=_clone, detach=lambda input: input._with(input._entries)
 )

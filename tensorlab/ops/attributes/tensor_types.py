@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
 from tensorlab.backends.cuda import why_unavailable
@@ -12,8 +11,9 @@ from tensorlab.core.dtypes import dtype
 from tensorlab.core.errors import explained, type_name, warn
 from tensorlab.core.shapes import Size
 from tensorlab.core.tensor import Tensor
-from tensorlab.forms.define import method
-from tensorlab.ops.creation.filled import empty, tensor
+from tensorlab.forms.define import method, plain_method
+from tensorlab.ops.creation.filled import empty
+from tensorlab.ops.creation.from_data import tensor
 from tensorlab.ops.shapes.views import same_view
 
 TENSOR_TYPES: dict[str, TensorType] = {}
@@ -72,6 +72,14 @@ def construct(args: tuple[Any, ...], dtype: dtype, place: device) -> Tensor:
     return empty(*(args or (0,)), dtype=dtype, device=place)
 
 
+@plain_method
+def __new__(cls: Any, *args: Any, device: DeviceLike | None = None) -> Tensor:
+    """`Tensor(...)` is the constructor of the default tensor type."""
+    made = construct(args, dtypes.get_default_dtype(), usable(device))
+    made.__class__ = cls
+    return made
+
+
 def _named_type(request: Any) -> TensorType:
     if request is Tensor:
         return tensor_type(dtypes.get_default_dtype())
@@ -84,7 +92,7 @@ def _named_type(request: Any) -> TensorType:
     return request
 
 
-@partial(method, name="type")
+@method("type")
 def _type(self: Tensor, dtype: Any = None, non_blocking: bool = False) -> Any:
     """The name of this tensor's type. Given a type or a dtype, this tensor cast to that.
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tensorlab.autograd import engine
-from tensorlab.autograd.aliasing import refresh_history
+from tensorlab.autograd.aliasing import is_stale, refresh_history
 from tensorlab.autograd.graph import Hook, Node, is_tracked, set_history
 from tensorlab.core.arrays import alias, repoint
 from tensorlab.core.errors import explained, not_a_tensor, table, type_name, warn
@@ -37,7 +37,7 @@ def requires_grad(self: Tensor) -> bool:
     return is_tracked(self)
 
 
-@method
+@method()
 def requires_grad_(self: Tensor, requires_grad: bool = True) -> Tensor:
     """Start or stop tracking this tensor, and return it.
 
@@ -56,9 +56,15 @@ def grad_fn(self: Tensor) -> Node | None:
     >>> (torch.ones(2, requires_grad=True) * 2).grad_fn.name()
     'MulBackward0'
     """
-    if self._base is not None:
+    if self._base is not None and is_stale(self, self._base):
         refresh_history(self, self._base)
     return self._grad_fn
+
+
+@plain_method
+def _has_lost_history(self: Tensor) -> bool:
+    """Whether this is a view whose `grad_fn` would be refused. It must still print."""
+    return self._base is not None and self._write_ban is not None and is_stale(self, self._base)
 
 
 @attribute()
@@ -150,7 +156,7 @@ def detach(input: Tensor) -> Tensor:
     return result
 
 
-@method
+@method()
 def detach_(self: Tensor) -> Tensor:
     """Cut this tensor itself off from the graph.
 
@@ -181,7 +187,7 @@ def backward(
     engine.backward(self, None if gradient is None else [gradient], retain_graph, create_graph, inputs=inputs)
 
 
-@method
+@method()
 def retain_grad(self: Tensor) -> None:
     """Keep this result's gradient in its `.grad`, as a leaf does.
 
@@ -209,7 +215,7 @@ class RemovableHandle:
         self._hooks.pop(self._key, None)
 
 
-@method
+@method()
 def register_hook(self: Tensor, hook: Hook) -> RemovableHandle:
     """Call `hook` with this tensor's gradient when it is found. A tensor that it returns replaces that.
 
@@ -221,9 +227,6 @@ def register_hook(self: Tensor, hook: Hook) -> RemovableHandle:
     """
     if not self.requires_grad:
         raise RuntimeError("cannot register a hook on a tensor that doesn't require gradient")
-    node = self.grad_fn
-    if node is None:
-        self._hooks = {} if self._hooks is None else self._hooks
-        return RemovableHandle(self._hooks, hook)
-    node._hooks = node._hooks or {}
-    return RemovableHandle(node._hooks.setdefault(self._output_nr, {}), hook)
+    owner = self.grad_fn or self  # A leaf keeps its own.
+    owner._hooks = owner._hooks or {}
+    return RemovableHandle(owner._hooks.setdefault(self._output_nr, {}), hook)

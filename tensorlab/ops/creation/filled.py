@@ -1,41 +1,17 @@
-"""Making tensors: from data, from one value, or in the likeness of another. `ranges.py` counts."""
+"""Tensors filled with one value, in a shape that is given or in the likeness of another tensor."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from tensorlab.core.arrays import blank_like, from_array
 from tensorlab.core.devices import DeviceLike, device, usable
 from tensorlab.core.dtypes import as_dtype, dtype
-from tensorlab.core.errors import warn
 from tensorlab.core.numbers import as_number, checked_scalar, dtype_of_number
 from tensorlab.core.shapes import as_int, as_ints, checked_shape
 from tensorlab.core.tensor import Number, Tensor
-from tensorlab.forms.define import NOT_GIVEN, method, spreading
+from tensorlab.forms.define import NOT_GIVEN, method
 from tensorlab.forms.factories import factory, with_options
-from tensorlab.ops.creation.from_data import read_data
-
-
-@factory(out=False)
-def tensor(data: Any, *, dtype: dtype | None = None, device: DeviceLike | None = None) -> Tensor:
-    """A tensor with a copy of the data: a number, nested lists or a NumPy array.
-
-    >>> torch.tensor([[1, 2], [3, 4]])
-    tensor([[1, 2],
-            [3, 4]])
-    >>> torch.tensor([1, 2.5]).dtype
-    torch.float32
-    """
-    if isinstance(data, Tensor):
-        warn(
-            "To copy construct from a tensor, "
-            "it is recommended to use x.detach().clone(), not torch.tensor(x)."
-        )
-        return data.detach().to(device or data._device, as_dtype(dtype, data._dtype), copy=True)
-    place = usable(device)
-    array, dtype = read_data(data, None if dtype is None else as_dtype(dtype))
-    return from_array(place._backend.from_host(array), dtype, place)
 
 
 @factory(spread=True)
@@ -155,8 +131,7 @@ def ones_like(input: Tensor, *, dtype: dtype | None = None, device: DeviceLike |
     return full_like(input, 1, dtype=dtype, device=device)
 
 
-@method
-@spreading
+@method(spread=True)
 @with_options
 def new_zeros(
     self: Tensor, size: Sequence[int], *, dtype: dtype | None = None, device: DeviceLike | None = None
@@ -169,8 +144,7 @@ def new_zeros(
     return _filled(size, 0, as_dtype(dtype, self._dtype), self._device if device is None else usable(device))
 
 
-@method
-@spreading
+@method(spread=True)
 @with_options
 def new_ones(
     self: Tensor, size: Sequence[int], *, dtype: dtype | None = None, device: DeviceLike | None = None
@@ -183,7 +157,7 @@ def new_ones(
     return _filled(size, 1, as_dtype(dtype, self._dtype), self._device if device is None else usable(device))
 
 
-@method
+@method()
 @with_options
 def new_full(
     self: Tensor,
@@ -200,16 +174,3 @@ def new_full(
             [7., 7.]])
     """
     return full(size, fill_value, dtype=as_dtype(dtype, self._dtype), device=device or self._device)
-
-
-@method
-@with_options
-def new_tensor(
-    self: Tensor, data: Any, *, dtype: dtype | None = None, device: DeviceLike | None = None
-) -> Tensor:
-    """A copy of the data, with this tensor's dtype and device.
-
-    >>> torch.tensor([0.5]).new_tensor([1, 2])
-    tensor([1., 2.])
-    """
-    return tensor(data, dtype=as_dtype(dtype, self._dtype), device=device or self._device)

@@ -1,4 +1,4 @@
-"""Reading Python data, such as nested lists, into an array."""
+"""Making a tensor from Python data, such as nested lists."""
 
 from __future__ import annotations
 
@@ -9,16 +9,55 @@ from typing import Any
 import numpy as np
 
 from tensorlab.core import dtypes
-from tensorlab.core.errors import explained, not_a_tensor, type_name
+from tensorlab.core.arrays import from_array
+from tensorlab.core.devices import DeviceLike, usable
+from tensorlab.core.dtypes import as_dtype
+from tensorlab.core.errors import explained, not_a_tensor, type_name, warn
 from tensorlab.core.numbers import checked_scalar, dtype_of_number, no_complex_numbers
 from tensorlab.core.promotion import promote_types
 from tensorlab.core.shapes import MOST_DIMS
 from tensorlab.core.tensor import Tensor
+from tensorlab.forms.define import method
+from tensorlab.forms.factories import factory, with_options
 
 NO_TEXT = "A tensor holds only numbers. Give each word a number, then use one_hot or an embedding."
 
 
-def read_data(data: Any, dtype: dtypes.dtype | None) -> tuple[np.ndarray, dtypes.dtype]:
+@factory(out=False)
+def tensor(data: Any, *, dtype: dtypes.dtype | None = None, device: DeviceLike | None = None) -> Tensor:
+    """A tensor with a copy of the data: a number, nested lists or a NumPy array.
+
+    >>> torch.tensor([[1, 2], [3, 4]])
+    tensor([[1, 2],
+            [3, 4]])
+    >>> torch.tensor([1, 2.5]).dtype
+    torch.float32
+    """
+    if isinstance(data, Tensor):
+        warn(
+            "To copy construct from a tensor, "
+            "it is recommended to use x.detach().clone(), not torch.tensor(x)."
+        )
+        return data.detach().to(device or data._device, as_dtype(dtype, data._dtype), copy=True)
+    place = usable(device)
+    array, dtype = _read_data(data, None if dtype is None else as_dtype(dtype))
+    return from_array(place._backend.from_host(array), dtype, place)
+
+
+@method()
+@with_options
+def new_tensor(
+    self: Tensor, data: Any, *, dtype: dtypes.dtype | None = None, device: DeviceLike | None = None
+) -> Tensor:
+    """A copy of the data, with this tensor's dtype and device.
+
+    >>> torch.tensor([0.5]).new_tensor([1, 2])
+    tensor([1., 2.])
+    """
+    return tensor(data, dtype=as_dtype(dtype, self._dtype), device=device or self._device)
+
+
+def _read_data(data: Any, dtype: dtypes.dtype | None) -> tuple[np.ndarray, dtypes.dtype]:
     """A new array with the data's values, and its dtype: the one asked for, or the one that they suggest."""
     if isinstance(data, np.ndarray):
         found = dtypes.from_numpy_dtype(data.dtype)

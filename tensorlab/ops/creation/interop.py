@@ -17,7 +17,7 @@ from tensorlab.core.shapes import span
 from tensorlab.core.storage import storage_of
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import function, method, plain_method
-from tensorlab.ops.creation.filled import tensor
+from tensorlab.ops.creation.from_data import tensor
 
 DLPACK_CPU, DLPACK_CUDA = 1, 2
 
@@ -76,7 +76,7 @@ def as_tensor(data: Any, dtype: dtype | None = None, device: DeviceLike | None =
     return tensor(data, dtype=dtype, device=device)
 
 
-@method
+@method()
 def numpy(self: Tensor, *, force: bool = False) -> np.ndarray:
     """A NumPy array on this tensor's own memory. `force` detaches it and brings it to the CPU first.
 

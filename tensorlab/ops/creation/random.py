@@ -9,6 +9,7 @@ from tensorlab.autograd.derivatives import zero_slope
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import blank_like, from_array, result_like
+from tensorlab.core.broadcasting import joint_shape
 from tensorlab.core.devices import DeviceLike, usable
 from tensorlab.core.dtypes import as_dtype, dtype
 from tensorlab.core.errors import explained
@@ -19,7 +20,6 @@ from tensorlab.forms.define import operation
 from tensorlab.forms.factories import factory
 from tensorlab.ops.creation.filled import empty, empty_like
 from tensorlab.ops.creation.generators import Generator, source_for
-from tensorlab.ops.shapes.expanding import joint_shape
 
 
 @factory(spread=True)

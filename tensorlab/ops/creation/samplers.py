@@ -47,7 +47,7 @@ def _stretched(draws: Array, scale: float, shift: float) -> Array:
     return draws if (scale, shift) == (1, 0) else draws.astype("float64") * scale + shift
 
 
-@method
+@method()
 def uniform_(self: Tensor, low: float = 0, /, to: float = 1, *, generator: Generator | None = None) -> Tensor:
     """Fill with values spread evenly from `low` up to, but not including, `to`.
 
@@ -70,7 +70,7 @@ def uniform_(self: Tensor, low: float = 0, /, to: float = 1, *, generator: Gener
     return _fill("Uniform", self, generator, draw)
 
 
-@method
+@method()
 def normal_(self: Tensor, mean: float = 0, std: float = 1, *, generator: Generator | None = None) -> Tensor:
     """Fill from a bell curve with this centre and width.
 
@@ -89,7 +89,7 @@ def normal_(self: Tensor, mean: float = 0, std: float = 1, *, generator: Generat
     return _fill("Normal", self, generator, draw)
 
 
-@method
+@method()
 def log_normal_(
     self: Tensor, mean: float = 1, std: float = 2, *, generator: Generator | None = None
 ) -> Tensor:
@@ -110,7 +110,7 @@ def log_normal_(
     return _fill("LogNormal", self, generator, draw)
 
 
-@method
+@method()
 def exponential_(self: Tensor, lambd: float = 1, *, generator: Generator | None = None) -> Tensor:
     """Fill with waiting times between events that happen `lambd` times in a unit of time.
 
@@ -129,7 +129,7 @@ def exponential_(self: Tensor, lambd: float = 1, *, generator: Generator | None 
     return _fill("Exponential", self, generator, draw)
 
 
-@method
+@method()
 def cauchy_(
     self: Tensor, median: float = 0, sigma: float = 1, *, generator: Generator | None = None
 ) -> Tensor:
@@ -149,7 +149,7 @@ def cauchy_(
     return _fill("Cauchy", self, generator, draw)
 
 
-@method
+@method()
 def geometric_(self: Tensor, p: float, *, generator: Generator | None = None) -> Tensor:
     """Fill with the number of tries that it takes to succeed, when each succeeds with probability `p`.
 
@@ -167,7 +167,7 @@ def geometric_(self: Tensor, p: float, *, generator: Generator | None = None) ->
     return _fill("Geometric", self, generator, draw)
 
 
-@method
+@method()
 def bernoulli_(self: Tensor, p: Tensor | float = 0.5, *, generator: Generator | None = None) -> Tensor:
     """Fill with coin flips: 1 with probability `p`, and otherwise 0. What the tensor held does not matter.
 
@@ -186,7 +186,7 @@ def bernoulli_(self: Tensor, p: Tensor | float = 0.5, *, generator: Generator | 
     return _fill("Bernoulli", self, generator, lambda source, count: source.uniform(count, bits) < chance)
 
 
-@method
+@method()
 def random_(
     self: Tensor, low: int | None = None, /, to: int | None = NOT_GIVEN, *, generator: Generator | None = None
 ) -> Tensor:

@@ -12,11 +12,14 @@ from tensorlab.core.numbers import is_number
 from tensorlab.core.shapes import as_int, replaced
 from tensorlab.core.tensor import NO_DIMENSIONS, Tensor
 from tensorlab.forms.define import method, operation, plain_method
-from tensorlab.ops.creation.filled import full, tensor
+from tensorlab.ops.creation.filled import full
+from tensorlab.ops.creation.from_data import tensor
 from tensorlab.ops.indexing.keys import dims_used, read_key
 from tensorlab.ops.indexing.lookup import look_up
 from tensorlab.ops.indexing.positions import out_of_range
 from tensorlab.ops.shapes.views import same_view
+
+ONE_STEP = (int, slice)  # Such a key is so common that it goes straight to its view.
 
 
 @operation()
@@ -89,7 +92,7 @@ def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
     return _slice(input, dim, slice(start, start + length))
 
 
-@method
+@method()
 def __getitem__(self: Tensor, key: Any) -> Tensor:
     """Pick elements: `x[0]`, `x[:, 1:3]`, `x[None]`, `x[[2, 0]]`, `x[x > 0]`.
 
@@ -97,17 +100,15 @@ def __getitem__(self: Tensor, key: Any) -> Tensor:
     >>> x[0], x[:, -1], x[x > 4]
     (tensor([1, 2, 3]), tensor([3, 6]), tensor([5, 6]))
     """
-    if type(key) is int and self._shape:
-        return _select(self, 0, key, 0)
-    if type(key) is slice and self._shape:
-        return _slice(self, 0, key)
-    view, indices = _apply_views(self, key)
-    if indices:
-        return look_up(view, indices)
-    return same_view(self) if view is self else view
+    if type(key) not in ONE_STEP or not self._shape:
+        view, indices = _apply_views(self, key)
+        if indices:
+            return look_up(view, indices)
+        return same_view(self) if view is self else view
+    return _select(self, 0, key, 0) if type(key) is int else _slice(self, 0, key)
 
 
-@method
+@method()
 def __setitem__(self: Tensor, key: Any, value: Tensor | float) -> None:
     """Write into the elements that `x[key]` picks. The value is broadcast to fit them.
 

@@ -11,7 +11,7 @@ import numpy as np
 from tensorlab.core.errors import explained, not_a_tensor, type_name, warn
 from tensorlab.core.shapes import Shape
 from tensorlab.core.tensor import Tensor
-from tensorlab.ops.creation.filled import tensor
+from tensorlab.ops.creation.from_data import tensor
 from tensorlab.ops.indexing.positions import INDEX_DTYPES, MASK_DTYPES
 
 

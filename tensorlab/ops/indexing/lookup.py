@@ -8,6 +8,7 @@ from typing import Any
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import common_device, from_permuted_array, result_like
+from tensorlab.core.broadcasting import can_stretch, joint_shape
 from tensorlab.core.devices import CPU
 from tensorlab.core.errors import explained, table, warn
 from tensorlab.core.shapes import Shape, contiguous_strides, memory_order
@@ -15,7 +16,6 @@ from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import overwriting
 from tensorlab.forms.writing import begin_write, end_write
 from tensorlab.ops.indexing.positions import INDEX_DTYPES, MASK_DTYPES, out_of_range
-from tensorlab.ops.shapes.expanding import can_stretch, joint_shape
 
 EVERY = slice(None)
 

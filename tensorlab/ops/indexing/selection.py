@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
 from tensorlab.autograd.graph import record
 from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import at_least_1d, common_device, from_permuted_array, result_like, working_array
+from tensorlab.core.broadcasting import broadcast_pair
 from tensorlab.core.errors import explained, warn
 from tensorlab.core.numbers import as_number, checked_scalar
 from tensorlab.core.shapes import replaced, wrap_dim
 from tensorlab.core.tensor import Number, Tensor, is_tensor
 from tensorlab.forms.define import function, method, operation
-from tensorlab.forms.operands import Mask, Operand
 from tensorlab.forms.pointwise import pointwise
 from tensorlab.ops.indexing.positions import check_index_shape, checked_positions
-from tensorlab.ops.shapes.expanding import broadcast_pair
 
 
 def _check_condition(common: dtypes.dtype, condition: Tensor, *values: Any) -> None:
@@ -38,8 +36,10 @@ def _check_condition(common: dtypes.dtype, condition: Tensor, *values: Any) -> N
     input=lambda grad, condition: grad.where(condition.bool(), 0),
     other=lambda grad, condition: grad.masked_fill(condition.bool(), 0),
     check=_check_condition,
+    numbers=["input", "other"],
+    mask="condition",
 )
-def _where(xp: Namespace, condition: Mask, input: Operand, other: Operand) -> Array:
+def _where(xp: Namespace, condition: Array, input: Array, other: Array) -> Array:
     return xp.where(condition, input, other)
 
 
@@ -55,12 +55,12 @@ def where(
     >>> torch.where(x > 0, x, 0)
     tensor([0, 2, 0])
     """
-    if input is None and other is None:
-        return nonzero(condition, as_tuple=True)
-    return _where(condition, input, other)
+    if input is not None or other is not None:
+        return _where(condition, input, other)
+    return nonzero(condition, as_tuple=True)
 
 
-@partial(method, name="where")
+@method("where")
 def _where_method(self: Tensor, condition: Tensor, other: Tensor | Number) -> Tensor:
     """This tensor where the condition is True, and `other` elsewhere.
 
@@ -84,8 +84,10 @@ def _require_mask(name: str, mask: Tensor) -> None:
     input=lambda grad, mask: grad.masked_fill(mask, 0),
     value=lambda grad, mask: grad.where(mask, 0),
     node=lambda mask, input, value: f"MaskedFillBackward{1 if is_tensor(value) else 0}",
+    numbers=["value"],
+    mask="mask",
 )
-def _masked_fill(xp: Namespace, mask: Mask, input: Array, value: Operand) -> Array:
+def _masked_fill(xp: Namespace, mask: Array, input: Array, value: Array) -> Array:
     return xp.where(mask, value, input)
 
 

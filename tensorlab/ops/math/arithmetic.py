@@ -12,40 +12,46 @@ from tensorlab.core.errors import explained
 from tensorlab.core.numbers import checked_scalar
 from tensorlab.core.tensor import Number, Tensor, is_tensor
 from tensorlab.forms.define import operation
-from tensorlab.forms.operands import Operand
 from tensorlab.forms.pointwise import FLOAT, pointwise
 
 NO_BOOLS = [Kind.BOOL]
-
-
-def _check_scale(common: dtype, *operands: Any, alpha: Number) -> None:
-    if isinstance(alpha, float) and not common.is_floating_point:
-        raise RuntimeError("For integral input tensors, argument alpha must not be a floating point number.")
-    if isinstance(alpha, bool) and common is not dtypes.bool:
-        raise RuntimeError("Boolean alpha only supported for Boolean results.")
 
 
 def _scaled(values: Array, scale: Number) -> Array:
     return values if scale == 1 else values * checked_scalar(scale, dtypes.FROM_NUMPY[values.dtype])
 
 
-@pointwise(input=lambda grad: grad, other=lambda grad, alpha: times(grad, alpha), check=_check_scale)
-def add(xp: Namespace, input: Operand, other: Operand, *, alpha: Number = 1) -> Array:
+def _times_alpha(values: Array, alpha: Number) -> Array:
+    if type(alpha) is int and alpha == 1:
+        return values
+    if isinstance(alpha, float) and values.dtype.kind != "f":
+        raise RuntimeError("For integral input tensors, argument alpha must not be a floating point number.")
+    if isinstance(alpha, bool) and values.dtype.kind != "b":
+        raise RuntimeError("Boolean alpha only supported for Boolean results.")
+    return _scaled(values, alpha)
+
+
+@pointwise(
+    input=lambda grad: grad,
+    other=lambda grad, alpha: times(grad, alpha),
+    numbers=["input", "other"],
+    needs_tensor=False,
+)
+def add(xp: Namespace, input: Array, other: Array, *, alpha: Number = 1) -> Array:
     """`input + alpha * other`.
 
     >>> torch.add(torch.tensor([1, 2]), torch.tensor([3, 4]), alpha=10)
     tensor([31, 42])
     """
-    return input + _scaled(other, alpha)
+    return input + _times_alpha(other, alpha)
 
 
-def _check_subtraction(common: dtype, *operands: Any, alpha: Number) -> None:
-    if any(isinstance(each, bool) or getattr(each, "dtype", None) is dtypes.bool for each in operands):
-        phrase = "Subtraction, the `-` operator, with a bool tensor is not supported."
-        raise explained(
-            RuntimeError, phrase, "To invert a mask, use ~mask. To count with one, use mask.int()."
-        )
-    _check_scale(common, alpha=alpha)
+def _check_subtraction(common: dtype, input: Any, other: Any, alpha: Number = 1) -> None:
+    for each in (input, other):
+        if each._dtype is dtypes.bool if isinstance(each, Tensor) else isinstance(each, bool):
+            phrase = "Subtraction, the `-` operator, with a bool tensor is not supported."
+            advice = "To invert a mask, use ~mask. To count with one, use mask.int()."
+            raise explained(RuntimeError, phrase, advice)
 
 
 @pointwise(
@@ -53,23 +59,26 @@ def _check_subtraction(common: dtype, *operands: Any, alpha: Number) -> None:
     other=lambda grad, alpha: grad * -alpha,
     check=_check_subtraction,
     aliases=["subtract"],
+    numbers=["input", "other"],
+    needs_tensor=False,
 )
-def sub(xp: Namespace, input: Operand, other: Operand, *, alpha: Number = 1) -> Array:
+def sub(xp: Namespace, input: Array, other: Array, *, alpha: Number = 1) -> Array:
     """`input - alpha * other`.
 
     >>> torch.tensor([5, 7]) - 2
     tensor([3, 5])
     """
-    return input - _scaled(other, alpha)
+    return input - _times_alpha(other, alpha)
 
 
 @pointwise(
     input=lambda grad: -grad,
     other=lambda grad: grad,
-    node=lambda input, other, alpha: f"RsubBackward{0 if is_tensor(other) else 1}",
+    node=lambda input, other: f"RsubBackward{0 if is_tensor(other) else 1}",
     check=_check_subtraction,
+    numbers=["other"],
 )
-def _subtracted_from(xp: Namespace, input: Array, other: Operand, *, alpha: Number = 1) -> Array:
+def _subtracted_from(xp: Namespace, input: Array, other: Array) -> Array:
     return other - input
 
 
@@ -78,8 +87,10 @@ def _subtracted_from(xp: Namespace, input: Array, other: Operand, *, alpha: Numb
     other=lambda grad, input: grad * input,
     exact_numbers=True,
     aliases=["multiply"],
+    numbers=["input", "other"],
+    needs_tensor=False,
 )
-def mul(xp: Namespace, input: Operand, other: Operand) -> Array:
+def mul(xp: Namespace, input: Array, other: Array) -> Array:
     """`input * other`, element by element. The matrix product is `matmul`.
 
     >>> torch.tensor([1, 2]) * torch.tensor([10, 100])
@@ -94,8 +105,10 @@ def mul(xp: Namespace, input: Operand, other: Operand) -> Array:
     other=lambda grad, input, other: -grad * (input / other / other),
     node="DivBackward0",
     exact_numbers=True,
+    numbers=["input", "other"],
+    needs_tensor=False,
 )
-def true_divide(xp: Namespace, input: Operand, other: Operand) -> Array:
+def true_divide(xp: Namespace, input: Array, other: Array) -> Array:
     """`input / other`. The result is always a float.
 
     >>> torch.tensor([1, 2]) / 4
@@ -115,8 +128,10 @@ def _refuse_zero(divisor: Array) -> None:
     node="NotImplemented",
     refuses=NO_BOOLS,
     exact_numbers=True,
+    numbers=["input", "other"],
+    needs_tensor=False,
 )
-def floor_divide(xp: Namespace, input: Operand, other: Operand) -> Array:
+def floor_divide(xp: Namespace, input: Array, other: Array) -> Array:
     """`input // other`: the quotient, rounded down.
 
     >>> torch.tensor([7, -7]) // 2
@@ -126,8 +141,16 @@ def floor_divide(xp: Namespace, input: Operand, other: Operand) -> Array:
     return xp.floor_divide(input, other)
 
 
-@pointwise(input=zero_slope, other=zero_slope, node="DivBackward2", refuses=NO_BOOLS, exact_numbers=True)
-def _rounded_divide(xp: Namespace, input: Operand, other: Operand, rounding_mode: str) -> Array:
+@pointwise(
+    input=zero_slope,
+    other=zero_slope,
+    node="DivBackward2",
+    refuses=NO_BOOLS,
+    exact_numbers=True,
+    numbers=["input", "other"],
+    needs_tensor=False,
+)
+def _rounded_divide(xp: Namespace, input: Array, other: Array, *, rounding_mode: str) -> Array:
     _refuse_zero(other)
     if rounding_mode == "floor":
         return xp.floor_divide(input, other)
@@ -147,7 +170,7 @@ def div(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: str | 
         raise RuntimeError(
             f"div expected rounding_mode to be one of None, 'trunc', or 'floor' but found {rounding_mode!r}"
         )
-    return _rounded_divide(input, other, rounding_mode)
+    return _rounded_divide(input, other, rounding_mode=rounding_mode)
 
 
 @pointwise(
@@ -155,8 +178,9 @@ def div(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: str | 
     other=lambda grad, input, other: -grad * div(input, other, rounding_mode="trunc"),
     node=lambda input, other: f"FmodBackward{1 if is_tensor(other) else 0}",
     refuses=NO_BOOLS,
+    numbers=["other"],
 )
-def fmod(xp: Namespace, input: Array, other: Operand) -> Array:
+def fmod(xp: Namespace, input: Array, other: Array) -> Array:
     """What is left after dividing, with the sign of `input`.
 
     >>> torch.fmod(torch.tensor([7, -7]), 3)
@@ -171,8 +195,9 @@ def fmod(xp: Namespace, input: Array, other: Operand) -> Array:
     other=lambda grad, input, other: -grad * div(input, other, rounding_mode="floor"),
     node=lambda input, other: f"RemainderBackward{1 if is_tensor(other) else 0}",
     refuses=NO_BOOLS,
+    numbers=["input", "other"],
 )
-def remainder(xp: Namespace, input: Operand, other: Operand) -> Array:
+def remainder(xp: Namespace, input: Array, other: Array) -> Array:
     """What is left after dividing, with the sign of `other`. This is `%`.
 
     >>> torch.tensor([7, -7]) % 3
@@ -279,8 +304,9 @@ def _check_lerp(common: dtype, input: Tensor, end: Tensor, weight: Tensor | Numb
     weight=lambda grad, input, end: grad * (end - input),
     node=lambda input, end, weight: f"LerpBackward{1 if is_tensor(weight) else 0}",
     check=_check_lerp,
+    numbers=["weight"],
 )
-def lerp(xp: Namespace, input: Array, end: Array, weight: Operand) -> Array:
+def lerp(xp: Namespace, input: Array, end: Array, weight: Array) -> Array:
     """The point that lies `weight` of the way from `input` to `end`.
 
     >>> torch.lerp(torch.tensor([0.0, 10.0]), torch.tensor([100.0, 20.0]), 0.25)
@@ -321,19 +347,21 @@ def _check_pow(common: dtype, input: Any, exponent: Any) -> None:
     exponent=_pow_exponent,
     node=_pow_node,
     check=_check_pow,
+    numbers=["input", "exponent"],
 )
-def pow(xp: Namespace, input: Operand, exponent: Operand) -> Array:
+def pow(xp: Namespace, input: Array, exponent: Array) -> Array:
     """`input ** exponent`. Integers stay integers.
 
     >>> torch.tensor([1, 2, 3]) ** 2, 2 ** torch.tensor([1, 2, 3])
     (tensor([1, 4, 9]), tensor([2, 4, 8]))
     """
-    if input.dtype.kind == "i":
-        # A negative power of an integer is a fraction, cut to 0. Of 1 or -1, only odd or even matters.
-        negative = exponent < 0
-        powers = xp.power(input, xp.where(negative, exponent & 1, exponent))
-        return xp.where(negative & (xp.abs(input) != 1), 0, powers)
-    return input * input if xp.isscalar(exponent) and exponent == 2 else xp.power(input, exponent)
+    if input.dtype.kind != "i":
+        is_square = xp.isscalar(exponent) and exponent == 2
+        return xp.power(input, exponent) if not is_square else input * input
+    # A negative power of an integer is a fraction, cut to 0. Of 1 or -1, only odd or even matters.
+    negative = exponent < 0
+    powers = xp.power(input, xp.where(negative, exponent & 1, exponent))
+    return xp.where(negative & (xp.abs(input) != 1), 0, powers)
 
 
 @operation(in_place=True, out=True)

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
+from tensorlab.core.broadcasting import joint_shape
 from tensorlab.core.errors import explained
 from tensorlab.core.shapes import inverse_order
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import function
-from tensorlab.ops.shapes.expanding import joint_shape
 from tensorlab.ops.shapes.joining import checked_tensors
 
 LETTERS = string.ascii_uppercase + string.ascii_lowercase
@@ -29,11 +29,8 @@ def einsum(equation: str | Tensor, *operands: Any) -> Tensor:
     >>> torch.einsum("ij,j->i", a, b), torch.einsum("ii", a)
     (tensor([12, 34]), tensor(5))
     """
-    if isinstance(equation, Tensor) and operands:  # Each operand is followed by its dimensions, as numbers.
-        arrow = "" if len(operands) % 2 else f"->{_spelt(operands[-1])}"
-        return einsum(",".join(map(_spelt, operands[::2])) + arrow, equation, *operands[1:-1:2])
     if not isinstance(equation, str) or not operands:
-        raise ValueError("einsum(): must specify the equation string and at least one operand")
+        equation, operands = _as_equation(equation, operands)
     tensors = checked_tensors("einsum", operands[0] if isinstance(operands[0], list | tuple) else operands)
     terms, kept = _parsed(equation.replace(" ", ""), tensors)
     order = list(dict.fromkeys(chain(kept, *terms)))  # Each label once: the kept ones, then the summed.
@@ -52,6 +49,14 @@ def einsum(equation: str | Tensor, *operands: Any) -> Tensor:
     if not summed:
         return result
     return result.sum(list(summed)) if len(aligned) == 1 else result.view(result._shape[: len(kept)])
+
+
+def _as_equation(first: Any, rest: tuple[Any, ...]) -> tuple[str, tuple[Any, ...]]:
+    """Read the other way of writing it, where each operand is followed by its dimensions, as numbers."""
+    if not isinstance(first, Tensor) or not rest:
+        raise ValueError("einsum(): must specify the equation string and at least one operand")
+    arrow = "" if len(rest) % 2 else f"->{_spelt(rest[-1])}"
+    return ",".join(map(_spelt, rest[::2])) + arrow, (first, *rest[1:-1:2])
 
 
 def _spelt(numbers: Sequence[Any]) -> str:

@@ -8,10 +8,9 @@ from typing import Any
 from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core import dtypes
 from tensorlab.core.dtypes import Kind, dtype
-from tensorlab.core.numbers import checked_scalar
+from tensorlab.core.numbers import as_number, checked_scalar
 from tensorlab.core.tensor import Tensor, is_tensor
 from tensorlab.forms.define import operation
-from tensorlab.forms.operands import Operand
 from tensorlab.forms.pointwise import pointwise
 
 
@@ -79,16 +78,17 @@ def _lowered(grad: Tensor, input: Tensor, min: Any, max: Any) -> Tensor:
     node=lambda input, min, max: f"ClampBackward{0 if is_tensor(min) or is_tensor(max) else 1}",
     check=_check_clamp,
     aliases=["clip"],
+    numbers=["min", "max"],
 )
-def clamp(xp: Namespace, input: Array, min: Operand | None = None, max: Operand | None = None) -> Array:
+def clamp(xp: Namespace, input: Array, min: Array = None, max: Array = None) -> Array:
     """Raise what is below `min`, and lower what is above `max`. Either may be left out.
 
     >>> torch.tensor([-5, 3, 20]).clamp(0, 10)
     tensor([ 0,  3, 10])
     """
-    if min is None or max is None:
-        return xp.minimum(input, max) if min is None else xp.maximum(input, min)
-    return xp.clip(input, min, max)
+    if min is not None and max is not None:
+        return xp.clip(input, min, max)
+    return xp.minimum(input, max) if min is None else xp.maximum(input, min)
 
 
 def _check_relu(common: dtype, input: Tensor) -> None:
@@ -107,7 +107,7 @@ def relu(xp: Namespace, input: Array) -> Array:
 
 
 @pointwise(derivative=lambda grad, input: grad * input.isfinite(), node="NanToNumBackward0")
-def _replace_non_finite(xp: Namespace, input: Array, nan: float, posinf: float, neginf: float) -> Array:
+def _replace_non_finite(xp: Namespace, input: Array, *, nan: float, posinf: float, neginf: float) -> Array:
     finite = xp.where(input == math.inf, posinf, xp.where(input == -math.inf, neginf, input))
     return xp.where(xp.isnan(input), nan, finite)
 
@@ -124,6 +124,9 @@ def nan_to_num(
     if input._dtype._kind is not Kind.FLOAT:
         return input.clone()
     largest = dtypes.finfo(input._dtype).max
-    posinf = largest if posinf is None else posinf
-    neginf = -largest if neginf is None else neginf
-    return _replace_non_finite(input, 0.0 if nan is None else nan, posinf, neginf)
+    return _replace_non_finite(
+        input,
+        nan=0.0 if nan is None else as_number(nan, "nan"),
+        posinf=largest if posinf is None else as_number(posinf, "posinf"),
+        neginf=-largest if neginf is None else as_number(neginf, "neginf"),
+    )

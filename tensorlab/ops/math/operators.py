@@ -10,15 +10,16 @@ import numpy as np
 from tensorlab.core.errors import PICK_FROM_PAIR, explained, not_a_tensor, type_name
 from tensorlab.core.numbers import is_number, no_complex_numbers
 from tensorlab.core.tensor import Tensor
-from tensorlab.forms.calls import WORTH_A_LOOK
-from tensorlab.forms.define import guarded, plain_method, quiet
-from tensorlab.ops.creation.filled import tensor
+from tensorlab.forms.calls import entrance, operator_entrance
+from tensorlab.forms.define import plain_method
+from tensorlab.forms.signatures import Form
+from tensorlab.ops.creation.from_data import tensor
 from tensorlab.ops.math import arithmetic
 
 # Python's name, the symbol, the operation, and what `number <symbol> x` does.
 BINARY: list[tuple[str, str, str, Callable[[Tensor, Any], Tensor] | None]] = [
     ("add", "+", "add", lambda x, number: x.add(number)),
-    ("sub", "-", "sub", guarded(arithmetic._subtracted_from, "rsub")),
+    ("sub", "-", "sub", entrance(arithmetic._subtracted_from, "rsub")),
     ("mul", "*", "mul", lambda x, number: x.mul(number)),
     ("truediv", "/", "true_divide", lambda x, number: x.reciprocal().mul(number)),
     ("floordiv", "//", "floor_divide", lambda x, number: arithmetic.floor_divide(number, x)),
@@ -36,24 +37,17 @@ BINARY: list[tuple[str, str, str, Callable[[Tensor, Any], Tensor] | None]] = [
     ("ne", "!=", "ne", None),
 ]
 UNARY = {"neg": "neg", "abs": "abs", "invert": "bitwise_not"}
-OPERAND_TYPES = frozenset([Tensor, float, int, bool])
 
 
-def _add_operator(
-    name: str, symbol: str, apply: Callable[[Tensor, Any], Tensor], doc: str | None, takes_arrays: bool
-) -> None:
-    definition = getattr(apply, "__wrapped__", apply)  # Skipping the method's wrapper saves time.
-
-    def operator(self: Tensor, other: Tensor | float) -> Tensor:
-        if type(other) in OPERAND_TYPES or isinstance(other, Tensor) or is_number(other):
-            try:
-                return quiet().run(definition, self, other)
-            except WORTH_A_LOOK:
-                return apply(self, other)  # This time by the road that explains.
+def _add_operator(name: str, symbol: str, method: Form, doc: str | None, takes_arrays: bool) -> None:
+    def with_any_operand(self: Tensor, other: Any) -> Any:
+        if isinstance(other, Tensor) or is_number(other):
+            return method(self, other)
         if takes_arrays and isinstance(other, np.ndarray):
-            return apply(self, tensor(other, device="cpu"))
+            return method(self, tensor(other, device="cpu"))
         return _declined(symbol, other)
 
+    operator = operator_entrance(method, with_any_operand)
     operator.__name__, operator.__doc__ = f"__{name}__", doc
     plain_method(operator)
 

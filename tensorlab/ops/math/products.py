@@ -8,12 +8,12 @@ from tensorlab.autograd.derivatives import times
 from tensorlab.autograd.graph import is_tracked, record
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import common_device, result_like, working_array
+from tensorlab.core.broadcasting import broadcast_pair, can_broadcast, can_stretch, describe_clash
 from tensorlab.core.errors import explained, table
 from tensorlab.core.numbers import as_number
 from tensorlab.core.shapes import Shape
 from tensorlab.core.tensor import Number, Tensor
 from tensorlab.forms.define import operation
-from tensorlab.ops.shapes.expanding import broadcast_pair, can_stretch
 from tensorlab.ops.shapes.views import private_view
 
 
@@ -175,41 +175,52 @@ def matmul(input: Tensor, other: Tensor) -> Tensor:
     >>> (torch.ones(4, 3, 2, 5) @ torch.ones(4, 1, 5, 6)).shape
     torch.Size([4, 3, 2, 6])
     """
-    ndims = len(input._shape), len(other._shape)
-    if ndims == (2, 2):
-        return mm(input, other)
+    if _is_batch_by_batch(input, other):
+        batch = _batch_shape(input, other)
+        left, right = (
+            x.expand(batch + x._shape[-2:]).reshape(math.prod(batch), *x._shape[-2:]) for x in (input, other)
+        )
+        return private_view(bmm(left, right), (*batch, input._shape[-2], other._shape[-1]))
+    return _single_product(input, other)
+
+
+def _is_batch_by_batch(a: Tensor, b: Tensor) -> bool:
+    """A matrix on the left counts as a batch, unless it is tracked: each copy would need a gradient."""
+    return len(b._shape) > 2 and (a.ndim > 2 or (a.ndim == 2 and not is_tracked(a)))
+
+
+def _single_product(a: Tensor, b: Tensor) -> Tensor:
+    """One side at most is a batch, so one product does it all."""
+    ndims = len(a._shape), len(b._shape)
+    if ndims in PLAIN_PRODUCTS:
+        return PLAIN_PRODUCTS[ndims](a, b)
     if 0 in ndims:
         phrase = f"both arguments to matmul need to be at least 1D, but they are {ndims[0]}D and {ndims[1]}D"
         raise explained(RuntimeError, phrase, "To scale by a number, use *.")
-    if ndims[1] == 1 and ndims[0] <= 2:
-        return dot(input, other) if ndims[0] == 1 else mv(input, other)
-    if input._shape[-1] != other._shape[-min(2, ndims[1])]:
-        raise _mismatch("mm", input, other)
-    if ndims == (1, 2):
-        return mm(input.unsqueeze(0), other).squeeze_(0)
-    if ndims[1] <= 2:  # All the batches share the right operand, so they are just more rows.
-        rows = input.reshape(math.prod(input._shape[:-1]), input._shape[-1])
-        return private_view(matmul(rows, other), input._shape[:-1] + other._shape[1:])
-    if ndims[0] == 1:
-        return matmul(other.mT, input)
-    if ndims[0] == 2 and is_tracked(input):  # Transposed, it is the shared right operand of the case above.
-        return matmul(other.mT, input.t()).mT.contiguous()
-    batch = _batch_shape(input._shape, other._shape)
-    left, right = (
-        x.expand(batch + x._shape[-2:]).reshape(math.prod(batch), *x._shape[-2:]) for x in (input, other)
-    )
-    return private_view(bmm(left, right), (*batch, input._shape[-2], other._shape[-1]))
+    if a._shape[-1] != b._shape[-min(2, b.ndim)]:
+        raise _mismatch("mm", a, b)
+    if a.ndim > 2:  # All the batches share the right operand, so they are just more rows.
+        rows = a.reshape(math.prod(a._shape[:-1]), a._shape[-1])
+        return private_view(matmul(rows, b), a._shape[:-1] + b._shape[1:])
+    if b.ndim > 2:  # Transposed, `a` is the shared right operand of the case above.
+        return matmul(b.mT, a) if a.ndim == 1 else matmul(b.mT, a.t()).mT.contiguous()
+    return mm(a.unsqueeze(0), b).squeeze_(0)
 
 
-def _batch_shape(a: Shape, b: Shape) -> Shape:
-    try:
-        return broadcast_pair(a[:-2], b[:-2])
-    except RuntimeError as clash:
-        phrase, drawing, _ = str(clash).split("\n\n")
+PLAIN_PRODUCTS = {(2, 2): mm, (2, 1): mv, (1, 1): dot}
+
+
+def _batch_shape(a: Tensor, b: Tensor) -> Shape:
+    if a._shape[-1] != b._shape[-2]:
+        raise _mismatch("mm", a, b)
+    batches = a._shape[:-2], b._shape[:-2]
+    if can_broadcast(*batches):
+        return broadcast_pair(*batches)
+    phrase, drawing = describe_clash(*batches)
     raise explained(
         RuntimeError,
         phrase,
-        table(a=a, b=b),
+        table(a=a._shape, b=b._shape),
         "The last two dimensions multiply as matrices. Those before them are the batch, and must broadcast:",
         drawing,
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from functools import reduce
 from itertools import accumulate
 from typing import Any
 
@@ -30,7 +30,7 @@ def checked_tensors(name: str, tensors: Sequence[Any]) -> Sequence[Tensor]:
     return tensors
 
 
-@function(out=True)
+@function(out=True, aliases=["concat", "concatenate"])
 def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     """Join tensors along a dimension that they already have. All their other sizes must match.
 
@@ -198,7 +198,7 @@ def _listed_lengths(listed: Sequence[int], size: int, dim: int) -> Shape:
     return lengths
 
 
-@partial(method, name="split")
+@method("split")
 def _split_method(self: Tensor, split_size: int | Sequence[int], dim: int = 0) -> tuple[Tensor, ...]:
     """Cut into views: each of one length (the last may be shorter), or of the lengths listed.
 

@@ -10,13 +10,12 @@ from tensorlab.core.arrays import blank_like, common_device, result_like
 from tensorlab.core.errors import explained, table, warn
 from tensorlab.core.shapes import Dims, as_int, as_ints, checked_shape, one_or_many, wrap_dims
 from tensorlab.core.tensor import Tensor
-from tensorlab.forms.define import function, method, operation, spreading
+from tensorlab.forms.define import function, method, operation
 from tensorlab.ops.indexing.positions import INDEX_DTYPES
 from tensorlab.ops.shapes.joining import checked_tensors
 
 
-@method
-@spreading
+@method(spread=True)
 def repeat(self: Tensor, repeats: Sequence[int]) -> Tensor:
     """Copy the whole tensor so many times along each dimension. The arguments are counts, not sizes.
 

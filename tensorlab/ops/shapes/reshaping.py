@@ -11,6 +11,12 @@ from tensorlab.core.shapes import Shape, checked_shape, contiguous_strides
 
 
 @lru_cache(maxsize=1024)
+def viewed_as(wanted: Shape, shape: Shape, strides: Shape) -> tuple[Shape, Shape | None]:
+    """The shape that is wanted, and strides that give it without a copy, if there are any."""
+    wanted = inferred_shape(wanted, shape)
+    return wanted, _strides_for(wanted, shape, strides)
+
+
 def inferred_shape(wanted: Shape, shape: Shape) -> Shape:
     """`wanted` with its -1 worked out, so that it has as many elements as `shape`."""
     count, known = math.prod(shape), math.prod(size for size in wanted if size != -1)
@@ -44,8 +50,7 @@ def _wrong_count(wanted: Shape, shape: Shape, known: int) -> RuntimeError:
     )
 
 
-@lru_cache(maxsize=1024)
-def strides_for(wanted: Shape, shape: Shape, strides: Shape) -> Shape | None:
+def _strides_for(wanted: Shape, shape: Shape, strides: Shape) -> Shape | None:
     """Strides that read the same cells in the same order, in the wanted shape. None if there are none.
 
     The old dimensions fall into runs that each step evenly through storage. A run can be cut up in any

@@ -51,7 +51,7 @@ def _check_fits_storage(input: Tensor, size: Shape, stride: Shape, offset: int) 
         )
 
 
-@method
+@method()
 def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
     """Slide a window along a dimension. The window's contents become a new last dimension.
 

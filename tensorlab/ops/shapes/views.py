@@ -21,20 +21,22 @@ from tensorlab.core.shapes import (
     wrap_dims,
 )
 from tensorlab.core.tensor import Tensor
-from tensorlab.forms.define import NOT_GIVEN, attribute, method, operation, spreading
+from tensorlab.forms.define import NOT_GIVEN, attribute, method, operation
 from tensorlab.forms.writing import in_place_view, resize
-from tensorlab.ops.shapes.reshaping import inferred_shape, strides_for
+from tensorlab.ops.shapes.reshaping import inferred_shape, viewed_as
 
 
 def reshaped_view(input: Tensor, name: str, shape: Shape, strides: Shape) -> Tensor:
-    """A view that keeps the elements in reading order, so that its derivative is a reshape."""
+    """A view that keeps the elements in reading order, so that its derivative is a reshape.
+
+    Strides for it exist, so the backend's own `reshape` gives a view too.
+    """
     before = input._shape
-    reshaped = view_of(input, shape, strides, None, input._array.reshape(shape, copy=False))
+    reshaped = view_of(input, shape, strides, None, input._array.reshape(shape))
     return record(reshaped, name, (input, lambda grad: grad.reshape(before)))
 
 
-@method
-@spreading
+@method(spread=True)
 def view(self: Tensor, size: Sequence[int]) -> Tensor:
     """The same elements in another shape, without copying. One size may be -1, to be worked out.
 
@@ -44,19 +46,22 @@ def view(self: Tensor, size: Sequence[int]) -> Tensor:
     tensor([[0, 1, 2],
             [3, 4, 5]])
     """
-    if size and type(size[0]) is dtype:
-        return _reinterpreted(self, size[0])
-    shape = inferred_shape(as_ints(size, "size"), self._shape)
-    strides = strides_for(shape, self._shape, self._strides)
-    if strides is None:
-        raise explained(
-            RuntimeError,
-            "view size is not compatible with input tensor's size and stride",
-            table(shape=self._shape, strides=self._strides, wanted=shape),
-            "No strides can walk this storage in the wanted order, as often happens after a transpose.\n"
-            f"Use x.reshape({', '.join(map(str, shape))}), which copies when it must.",
-        )
-    return reshaped_view(self, "ViewBackward0", shape, strides)
+    if not size or type(size[0]) is not dtype:
+        shape, strides = viewed_as(as_ints(size, "size"), self._shape, self._strides)
+        if strides is None:
+            raise _cannot_view(self, shape)
+        return reshaped_view(self, "ViewBackward0", shape, strides)
+    return _reinterpreted(self, size[0])
+
+
+def _cannot_view(input: Tensor, shape: Shape) -> RuntimeError:
+    return explained(
+        RuntimeError,
+        "view size is not compatible with input tensor's size and stride",
+        table(shape=input._shape, strides=input._strides, wanted=shape),
+        "No strides can walk this storage in the wanted order, as often happens after a transpose.\n"
+        f"Use x.reshape({', '.join(map(str, shape))}), which copies when it must.",
+    )
 
 
 def _reinterpreted(input: Tensor, target: dtype) -> Tensor:
@@ -81,8 +86,7 @@ def reshape(input: Tensor, shape: Sequence[int]) -> Tensor:
     >>> torch.arange(6).view(2, 3).t().reshape(6)
     tensor([0, 3, 1, 4, 2, 5])
     """
-    shape = inferred_shape(as_ints(shape, "shape"), input._shape)
-    strides = strides_for(shape, input._shape, input._strides)
+    shape, strides = viewed_as(as_ints(shape, "shape"), input._shape, input._strides)
     if strides is None:
         return private_view(input.contiguous(), shape)
     name = "ViewBackward0" if not is_tracked(input) or input.is_contiguous() else "ReshapeAliasBackward0"
@@ -91,14 +95,14 @@ def reshape(input: Tensor, shape: Sequence[int]) -> Tensor:
 
 def private_view(fresh: Tensor, shape: Shape) -> Tensor:
     """Reshape a new row-major tensor that nobody else has seen. The result need not count as a view."""
-    strides = strides_for(shape, fresh._shape, fresh._strides)
+    shape, strides = viewed_as(shape, fresh._shape, fresh._strides)
     assert strides is not None
     result = reshaped_view(fresh, "UnsafeViewBackward0", shape, strides)
     result._base = result._write_ban = None
     return result
 
 
-@method
+@method()
 def view_as(self: Tensor, other: Tensor) -> Tensor:
     """`view`, with the shape of another tensor.
 
@@ -109,7 +113,7 @@ def view_as(self: Tensor, other: Tensor) -> Tensor:
     return view(self, other._shape)
 
 
-@method
+@method()
 def reshape_as(self: Tensor, other: Tensor) -> Tensor:
     """`reshape`, with the shape of another tensor.
 
@@ -296,8 +300,7 @@ def same_view(input: Tensor) -> Tensor:
     return reshaped_view(input, "AliasBackward0", input._shape, input._strides)
 
 
-@method
-@spreading
+@method(spread=True)
 def resize_(self: Tensor, size: Sequence[int]) -> Tensor:
     """Give this very tensor a new shape, of any size. Elements are cut off the end, or added uninitialised.
 

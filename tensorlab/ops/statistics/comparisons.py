@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core.arrays import common_device
-from tensorlab.core.dtypes import Kind, dtype
+from tensorlab.core.dtypes import Kind
+from tensorlab.core.numbers import as_number
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import operation
-from tensorlab.forms.operands import Operand
 from tensorlab.forms.pointwise import BOOL, pointwise
 
 
-@pointwise(result=BOOL)
-def lt(xp: Namespace, input: Array, other: Operand) -> Array:
+@pointwise(result=BOOL, numbers=["other"])
+def lt(xp: Namespace, input: Array, other: Array) -> Array:
     """Where `input < other`.
 
     >>> torch.tensor([1, 2, 3]) < 2
@@ -21,8 +21,8 @@ def lt(xp: Namespace, input: Array, other: Operand) -> Array:
     return input < other
 
 
-@pointwise(result=BOOL)
-def le(xp: Namespace, input: Array, other: Operand) -> Array:
+@pointwise(result=BOOL, numbers=["other"])
+def le(xp: Namespace, input: Array, other: Array) -> Array:
     """Where `input <= other`.
 
     >>> torch.tensor([1, 2, 3]) <= 2
@@ -31,8 +31,8 @@ def le(xp: Namespace, input: Array, other: Operand) -> Array:
     return input <= other
 
 
-@pointwise(result=BOOL)
-def gt(xp: Namespace, input: Array, other: Operand) -> Array:
+@pointwise(result=BOOL, numbers=["other"])
+def gt(xp: Namespace, input: Array, other: Array) -> Array:
     """Where `input > other`.
 
     >>> torch.tensor([1, 2, 3]) > 2
@@ -41,8 +41,8 @@ def gt(xp: Namespace, input: Array, other: Operand) -> Array:
     return input > other
 
 
-@pointwise(result=BOOL)
-def ge(xp: Namespace, input: Array, other: Operand) -> Array:
+@pointwise(result=BOOL, numbers=["other"])
+def ge(xp: Namespace, input: Array, other: Array) -> Array:
     """Where `input >= other`.
 
     >>> torch.tensor([1, 2, 3]) >= 2
@@ -51,8 +51,8 @@ def ge(xp: Namespace, input: Array, other: Operand) -> Array:
     return input >= other
 
 
-@pointwise(result=BOOL)
-def eq(xp: Namespace, input: Array, other: Operand) -> Array:
+@pointwise(result=BOOL, numbers=["other"])
+def eq(xp: Namespace, input: Array, other: Array) -> Array:
     """Where `input == other`.
 
     >>> torch.tensor([1, 2, 3]) == 2
@@ -61,8 +61,8 @@ def eq(xp: Namespace, input: Array, other: Operand) -> Array:
     return input == other
 
 
-@pointwise(result=BOOL)
-def ne(xp: Namespace, input: Array, other: Operand) -> Array:
+@pointwise(result=BOOL, numbers=["other"])
+def ne(xp: Namespace, input: Array, other: Array) -> Array:
     """Where `input != other`.
 
     >>> torch.tensor([1, 2, 3]) != 2
@@ -82,26 +82,8 @@ def equal(input: Tensor, other: Tensor) -> bool:
     return input._shape == other._shape and bool(eq(input, other).all())
 
 
-def _check_isclose(
-    common: dtype, input: Tensor, other: Tensor, rtol: float, atol: float, equal_nan: bool
-) -> None:
-    if input.dtype is not other.dtype:
-        raise RuntimeError(
-            f"{input.dtype._label} did not match {other.dtype._label}: cast one with a.to(b.dtype)"
-        )
-    if rtol < 0 or atol < 0:
-        raise RuntimeError(f"rtol and atol must be greater than or equal to zero, but got {rtol} and {atol}")
-
-
-@pointwise(result=BOOL, check=_check_isclose, in_place=False, out=False)
-def isclose(
-    xp: Namespace, input: Array, other: Array, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
-) -> Array:
-    """Where `input` is within `atol + rtol * abs(other)` of `other`. Use it in place of == for floats.
-
-    >>> torch.isclose(torch.tensor([1.0, 1.0]), torch.tensor([1.000001, 1.1]))
-    tensor([ True, False])
-    """
+@pointwise(result=BOOL)
+def _within(xp: Namespace, input: Array, other: Array, *, rtol: float, atol: float, equal_nan: bool) -> Array:
     close = input == other
     if input.dtype.kind != "f":
         input, other = input.astype("float32"), other.astype("float32")
@@ -109,6 +91,25 @@ def isclose(
         close = close | (xp.isnan(input) & xp.isnan(other))
     gap = xp.abs(input - other)
     return close | (xp.isfinite(gap) & (gap <= atol + xp.abs(rtol * other)))
+
+
+@operation()
+def isclose(
+    input: Tensor, other: Tensor, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
+) -> Tensor:
+    """Where `input` is within `atol + rtol * abs(other)` of `other`. Use it in place of == for floats.
+
+    >>> torch.isclose(torch.tensor([1.0, 1.0]), torch.tensor([1.000001, 1.1]))
+    tensor([ True, False])
+    """
+    rtol, atol = as_number(rtol, "rtol"), as_number(atol, "atol")
+    if input._dtype is not other._dtype:
+        raise RuntimeError(
+            f"{input._dtype._label} did not match {other._dtype._label}: cast one with a.to(b.dtype)"
+        )
+    if rtol < 0 or atol < 0:
+        raise RuntimeError(f"rtol and atol must be greater than or equal to zero, but got {rtol} and {atol}")
+    return _within(input, other, rtol=rtol, atol=atol, equal_nan=equal_nan)
 
 
 @operation()
@@ -193,8 +194,8 @@ def logical_not(xp: Namespace, input: Array) -> Array:
     return xp.logical_not(input)
 
 
-@pointwise(refuses=[Kind.FLOAT])
-def bitwise_and(xp: Namespace, input: Operand, other: Operand) -> Array:
+@pointwise(refuses=[Kind.FLOAT], numbers=["input", "other"])
+def bitwise_and(xp: Namespace, input: Array, other: Array) -> Array:
     """`input & other`: for masks, where both hold. Integers combine bit by bit.
 
     >>> torch.tensor([True, True, False]) & torch.tensor([True, False, False])
@@ -203,8 +204,8 @@ def bitwise_and(xp: Namespace, input: Operand, other: Operand) -> Array:
     return input & other
 
 
-@pointwise(refuses=[Kind.FLOAT])
-def bitwise_or(xp: Namespace, input: Operand, other: Operand) -> Array:
+@pointwise(refuses=[Kind.FLOAT], numbers=["input", "other"])
+def bitwise_or(xp: Namespace, input: Array, other: Array) -> Array:
     """`input | other`: for masks, where either holds. Integers combine bit by bit.
 
     >>> torch.tensor([True, True, False]) | torch.tensor([True, False, False])
@@ -213,8 +214,8 @@ def bitwise_or(xp: Namespace, input: Operand, other: Operand) -> Array:
     return input | other
 
 
-@pointwise(refuses=[Kind.FLOAT])
-def bitwise_xor(xp: Namespace, input: Operand, other: Operand) -> Array:
+@pointwise(refuses=[Kind.FLOAT], numbers=["input", "other"])
+def bitwise_xor(xp: Namespace, input: Array, other: Array) -> Array:
     """`input ^ other`: for masks, where exactly one holds. Integers combine bit by bit.
 
     >>> torch.tensor([True, True, False]) ^ torch.tensor([True, False, False])

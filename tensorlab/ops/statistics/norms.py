@@ -9,18 +9,19 @@ import numpy as np
 from tensorlab.autograd.derivatives import zero_slope
 from tensorlab.autograd.graph import record
 from tensorlab.autograd.modes import mode
+from tensorlab.backends.plain import Array, Backend
 from tensorlab.core.arrays import result_like, working_array
 from tensorlab.core.dtypes import as_dtype, dtype
 from tensorlab.core.errors import explained
 from tensorlab.core.numbers import as_number
 from tensorlab.core.promotion import promote_types
-from tensorlab.core.shapes import Dims, one_or_many
+from tensorlab.core.shapes import Dims, Shape, one_or_many
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import function, operation
 from tensorlab.ops.statistics.reductions import Reduction
 
 
-@function(out=True)
+@function(out=True, top_level=False)
 def vector_norm(
     x: Tensor, ord: float = 2, dim: Dims | None = None, keepdim: bool = False, *, dtype: dtype | None = None
 ) -> Tensor:
@@ -41,15 +42,7 @@ def vector_norm(
         )
     if not over.count and (p < 0 or p == math.inf):
         raise RuntimeError(f"linalg.vector_norm cannot compute the {p} norm on an empty tensor")
-    backend, array = x._backend, working_array(x, dtype)
-    if p == 2:
-        length = backend.xp.sqrt(backend.sum_of_squares(array, over.dims))
-    elif p == 0:
-        length = (array != 0).sum(axis=over.dims)
-    elif math.isinf(p):
-        length = abs(array).max(axis=over.dims) if p > 0 else abs(array).min(axis=over.dims)
-    else:
-        length = backend.sum(abs(array) ** p, over.dims) ** (1 / p)
+    length = _length(x._backend, working_array(x, dtype), p, over.dims)
 
     def derivative(grad: Tensor, x: Tensor, output: Tensor) -> Tensor | None:
         if p == 0:
@@ -59,16 +52,24 @@ def vector_norm(
     return record(over.result(length, dtype), "LinalgVectorNormBackward0", (x, derivative), x=x)
 
 
-def _slopes(x: Tensor, length: Tensor, p: float, dims: Dims) -> Tensor:
+def _length(backend: Backend, array: Array, p: float, dims: Shape) -> Array:
+    if p not in (0, 2, math.inf, -math.inf):
+        return backend.sum(abs(array) ** p, dims) ** (1 / p)
+    if p == 2:  # The same, but quicker.
+        return backend.xp.sqrt(backend.sum_of_squares(array, dims))
     if p == 0:
-        return zero_slope(x)
-    if p == 1:
-        return x.sign()
+        return (array != 0).sum(axis=dims)
+    return abs(array).max(axis=dims) if p > 0 else abs(array).min(axis=dims)
+
+
+def _slopes(x: Tensor, length: Tensor, p: float, dims: Dims) -> Tensor:
+    if p not in (0, 1, math.inf, -math.inf):
+        slopes = x.sign() * (x.abs() / length) ** (p - 1) if p != 2 else x / length
+        return slopes.masked_fill((length == 0) | (x == 0) if p < 1 else length == 0, 0)
     if math.isinf(p):
         chosen = (x.abs() == length) | x.isnan()
         return x.sign() * chosen / chosen.sum(dims, keepdim=True)
-    slopes = x / length if p == 2 else x.sign() * (x.abs() / length) ** (p - 1)
-    return slopes.masked_fill((length == 0) | (x == 0) if p < 1 else length == 0, 0)
+    return x.sign() if p == 1 else zero_slope(x)
 
 
 @operation(out=True)
@@ -90,7 +91,7 @@ def norm(
     return vector_norm(input, 2 if p is None or isinstance(p, str) else p, dim, keepdim, dtype=dtype)
 
 
-@function(out=True)
+@function(out=True, top_level=False)
 def linalg_norm(
     input: Tensor,
     ord: float | str | None = None,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import Any
 
 from tensorlab.autograd.graph import record
@@ -24,19 +25,12 @@ class Reduction:
         if not isinstance(keepdim, bool):
             phrase = f"argument 'keepdim' must be bool, not {type(keepdim).__name__}"
             raise explained(TypeError, phrase, "Several dims go in a tuple: dim=(0, 1).")
-        shape = self.before = input._shape
-        self.device = input._device
-        named = () if dim is None else wrap_dims(dim, len(shape))
-        if dim is None or not shape or (not named and empty_means_all):
-            self.dims: Shape = tuple(range(len(shape)))
-            self.kept: Shape = (1,) * len(shape)  # The result's shape with `keepdim`.
-            self.after: Shape = self.kept if keepdim else ()
-        else:
-            self.dims = tuple(sorted(named))
-            self.kept = tuple([1 if n in named else size for n, size in enumerate(shape)])
-            self.after = (
-                self.kept if keepdim else tuple([size for n, size in enumerate(shape) if n not in named])
-            )
+        self.before, self.device = input._shape, input._device
+        named = None if dim is None else wrap_dims(dim, len(self.before))
+        if empty_means_all and not named:
+            named = None
+        self.dims, self.kept, dropped = _reduced(self.before, named)
+        self.after = self.kept if keepdim else dropped
 
     @property
     def count(self) -> int:
@@ -47,7 +41,16 @@ class Reduction:
         return from_array(array.reshape(self.after), dtype, self.device)
 
     def stretched(self, reduced: Tensor) -> Tensor:
-        return reduced.reshape(self.kept).expand(self.before)
+        lined_up = reduced.reshape(self.kept) if reduced._shape else reduced  # One number stretches anywhere.
+        return lined_up.expand(self.before)
+
+
+@lru_cache(maxsize=1024)
+def _reduced(shape: Shape, named: Shape | None) -> tuple[Shape, Shape, Shape]:
+    """The dimensions to reduce, then the result's shape with `keepdim` and without it."""
+    dims = tuple(dim for dim in range(len(shape)) if named is None or dim in named)
+    kept = tuple(1 if dim in dims else size for dim, size in enumerate(shape))
+    return dims, kept, tuple(size for dim, size in enumerate(shape) if dim not in dims)
 
 
 def accumulating_dtype(input: Tensor, requested: dtype | None) -> dtype:

@@ -1,0 +1,39 @@
+"""Giving each form the name, help and signature of its definition, so that `x.sum??` shows the real thing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from inspect import Parameter, Signature, signature
+from typing import Any, TypeAlias
+
+Form: TypeAlias = Callable[..., Any]
+
+
+def described(form: Form, definition: Form, *extra: Parameter, shown: Signature | None = None) -> Form:
+    """`extra` are keywords that the form adds. `shown` replaces the definition's signature."""
+    shown = shown or signature(definition)
+    if extra:
+        shown = shown.replace(parameters=[*shown.parameters.values(), *extra])
+    for name in ("__name__", "__qualname__", "__module__", "__doc__"):
+        setattr(form, name, getattr(definition, name))
+    vars(form).update(__wrapped__=definition, __signature__=shown)
+    # Slow to work out, and often asked for.
+    vars(definition).setdefault("__signature__", signature(definition))
+    return form
+
+
+def keyword(name: str, annotation: str, default: Any) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+def last_positional(definition: Form) -> int:
+    kinds = [each.kind for each in signature(definition).parameters.values()]
+    return len(kinds) - kinds.count(Parameter.KEYWORD_ONLY) - 1
+
+
+def spread_signature(definition: Form) -> Signature:
+    """The signature with its last positional parameter shown as `*size`."""
+    parameters, at = list(signature(definition).parameters.values()), last_positional(definition)
+    name = parameters[at].name
+    parameters[at] = Parameter(name, Parameter.VAR_POSITIONAL, annotation="int | Sequence[int]")
+    return signature(definition).replace(parameters=parameters)
