@@ -67,8 +67,9 @@ def _carried_tensor(value, storages, device):
 
 
 def values_of(tensor):
+    """A copy, because sharing a storage with NumPy would stop it from being resized."""
     tensor = tensor.detach().to_dense().cpu()
-    return (tensor.float() if name_of(tensor.dtype) == "bfloat16" else tensor).numpy()
+    return (tensor.float() if name_of(tensor.dtype) == "bfloat16" else tensor.clone()).numpy()
 
 
 def attempt(action):

@@ -110,10 +110,10 @@ def why_not_run(statement, spoilt):
 
 
 def take_last_digits(theirs, ours):
-    """Normal draws agree only to rounding, which a later statement would magnify by viewing the bits."""
+    """Floats agree only to rounding, which a later statement would magnify by widening or viewing them."""
     for source, target in zip(tensors_in(theirs), tensors_in(ours), strict=True):
         if source.dtype is torch.float32 and not source.is_sparse and source.is_contiguous():
-            values_of(target)[...] = values_of(source)
+            target.detach().numpy()[...] = values_of(source)
 
 
 def run_docstring(name, docstring, tally):
@@ -140,7 +140,7 @@ def run_docstring(name, docstring, tally):
         tally.count(f"{name}: {text}", found)
         if found:
             spoilt |= dict.fromkeys(bound, "follows a statement that differs")
-        elif "randn(" in text:
+        elif not varies:
             take_last_digits(theirs, ours)
     for library in (torch, tensorlab):
         library.set_default_dtype(library.float32)

@@ -86,11 +86,8 @@ ERROR_INPUTS = [
     operations(
         "gather index_select", NO_DTYPE, ALLOWED, READS_FIRST, cases=1, saying="single memory location"
     ),
-    operations("masked_select", NO_DTYPE, ALLOWED, READS_FIRST, cases=2, saying="single memory location"),
+    operations("cat masked_select", NO_DTYPE, ALLOWED, READS_FIRST, cases=2, saying="single memory location"),
     operations("gather multinomial", NO_DTYPE, ALLOWED, SAFE_CAST, cases=1, saying="out=float64"),
-    operations(
-        "cat", NO_DTYPE, ALLOWED, "The storage of `out` cannot be resized.", cases=1, saying="not resizable"
-    ),
     operations(
         "arange",
         NO_DTYPE,
