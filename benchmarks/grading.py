@@ -39,9 +39,9 @@ from tests.course.small_course import save
 
 NBGRADER_SETUP = """{header}
 import pickle
-from tensorlab.course.catalog import Catalog
+from tensorlab.course.records.catalog import Catalog
 from tensorlab.course.checking.checker import checker_for
-from tensorlab.course.checking.observing import observe
+from tensorlab.course.checking.observing.observer import observe
 prepared = pickle.load(open({prepared!r}, "rb"))
 
 def passes(answer):

@@ -56,7 +56,7 @@ def test_saved_answer_that_imports_pytorch_is_checked_on_it(tmp_path):
 
 FIRST_OPTIMISER = """
 import sys, torch
-from tensorlab.course.checking import observing
+from tensorlab.course.checking.observing import observer
 from tensorlab.course import check
 
 def clocked(deadline, work):
@@ -67,7 +67,7 @@ def clocked(deadline, work):
 def training_step(*arguments):
     return None
 
-observing.run_until = clocked
+observer.run_until = clocked
 check(training_step)
 """
 
