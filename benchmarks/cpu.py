@@ -5,9 +5,11 @@ Each library has a process of its own, and they take turns. A figure is the medi
 
 import importlib
 import os
+import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from multiprocessing import get_context
@@ -18,7 +20,8 @@ from benchmarks.workloads import action, medians, report
 
 LIBRARIES = ("tensorlab", "torch")
 ROWS = workloads.SHARED | {"tanh": "x.tanh()", "erf": "x.erf()"}
-SHAPE, WIDTHS, BATCH = (2048, 2048), [784, 256, 10], 128
+SHAPES = {"square": (2048, 2048), "awkward": (1900, 2300)}
+WIDTHS, BATCH = [784, 256, 10], 128
 ROUNDS, THREADS = 7, 2
 REST = 0.15  # Both libraries' threads spin for a while after their work. Let them settle.
 IMPORT = "import time; start = time.perf_counter(); import {0}; print(time.perf_counter() - start)"
@@ -38,8 +41,8 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
 def prepared(library: str, kind: str) -> dict[str, Any]:
     torch = importlib.import_module(library)
     torch.set_num_threads(THREADS)
-    if kind == "large":
-        return workloads.operands(torch, SHAPE, "cpu")
+    if kind in SHAPES:
+        return workloads.operands(torch, SHAPES[kind], "cpu")
     if kind == "training":
         return {"step": workloads.training_step(torch, WIDTHS, BATCH, "cpu")}
     return workloads.tiny_operands(torch, "cpu", tracked=kind == "tracked")
@@ -60,33 +63,56 @@ def in_new_processes(script: str) -> list[float]:
     return medians([[once(library) for library in LIBRARIES] for _ in range(ROUNDS)])
 
 
+def large_operations(rows: dict[str, str], timed: Callable[[str, str], list[float]]) -> None:
+    """Each operation at both shapes, so that a trick which suits only one of them shows."""
+    titles = "".join(f"{height} × {width}|Ratio|" for height, width in SHAPES.values())
+    print(f"|Operation|{titles}\n|-|{'-|-|' * len(SHAPES)}")
+    ratios: dict[str, list[float]] = {kind: [] for kind in SHAPES}
+    for name, code in rows.items():
+        cells = ""
+        for kind in SHAPES:
+            ours, theirs = timed(kind, code)
+            ratios[kind].append(ours / theirs)
+            cells += f"{ours * 1e3:.3g} ms|{ours / theirs:.2f}|"
+        print(f"|{name}|{cells}", flush=True)
+    for title, summarise in (("Median", statistics.median), ("Worst", max)):
+        print(f"|**{title}**|" + "".join(f"|**{summarise(each):.2f}**|" for each in ratios.values()))
+    print()
+
+
 def main(chosen: list[str]) -> None:
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)
     workers = {library: ProcessPoolExecutor(1, get_context("spawn")) for library in LIBRARIES}
 
-    def row(name: str, kind: str, code: str, unit: str = "ms", scale: float = 1e3) -> list[float]:
-        if chosen and not any(name.startswith(each) for each in chosen):
-            return []
-        rounds = [
-            [workers[each].submit(measure, each, kind, code).result() for each in LIBRARIES]
-            for _ in range(ROUNDS)
-        ]
-        ours, theirs = medians(rounds)
-        return [report(name, ours, theirs, unit, scale)]
+    def is_chosen(name: str) -> bool:
+        return not chosen or name.startswith(tuple(chosen))
 
+    def timed(kind: str, code: str) -> list[float]:
+        return medians(
+            [
+                [workers[each].submit(measure, each, kind, code).result() for each in LIBRARIES]
+                for _ in range(ROUNDS)
+            ]
+        )
+
+    def row(name: str, kind: str, code: str, unit: str = "ms", scale: float = 1e3) -> None:
+        if is_chosen(name):
+            ours, theirs = timed(kind, code)
+            report(name, ours, theirs, unit, scale)
+
+    if large := {name: code for name, code in ROWS.items() if is_chosen(name)}:
+        large_operations(large, timed)
     workloads.heading()
-    if ratios := [ratio for name, code in ROWS.items() for ratio in row(name, "large", code)]:
-        workloads.summary("Large operations", ratios)
-    row("matmul", "large", "x @ y")
+    row("matmul", "square", "x @ y")
     for kind in ("untracked", "tracked"):
         for name, code in workloads.TINY.items():
             row(f"tiny {name}, {kind}", kind, code, "µs", 1e6)
     row("training step", "training", "step()")
-    if not chosen or "memory" in chosen:
+    if is_chosen("memory"):
         ours, theirs = in_new_processes(PEAK)
         report("its peak memory above the import", ours, theirs, "MiB", MAXRSS_IN_MIB)
-    if not chosen or "import" in chosen:
+    if is_chosen("import"):
         ours, theirs = in_new_processes(IMPORT)
         report("import", ours, theirs)
 

@@ -101,5 +101,6 @@ def heading() -> None:
 
 
 def summary(name: str, ratios: list[float]) -> None:
-    mean = statistics.geometric_mean(ratios)
-    print(f"|**{name}**: geometric mean of {len(ratios)}; worst|||{mean:.2f}; {max(ratios):.2f}|")
+    figures = statistics.median(ratios), statistics.geometric_mean(ratios), max(ratios)
+    shown = "; ".join(f"{each:.2f}" for each in figures)
+    print(f"|**{name}**: median of {len(ratios)}; geometric mean; worst|||{shown}|")

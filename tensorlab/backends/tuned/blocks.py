@@ -21,7 +21,8 @@ BLOCK = 2**16  # Elements.
 LARGE = 4 * BLOCK  # Below this, waking a thread costs more than it saves.
 LONG_SUM = 256
 TILE = 256
-FEW = 16
+FEW_ROWS = 8  # Too few to share out, or to spend one on finding the result's dtype.
+FEW_PICKS = 16
 
 
 def row_blocks(rows: int, row_size: int, block: int = BLOCK) -> list[slice]:
@@ -31,7 +32,7 @@ def row_blocks(rows: int, row_size: int, block: int = BLOCK) -> list[slice]:
 
 def by_rows(compute: Callable[[slice], Array], rows: int, row_size: int, block: int = BLOCK) -> Array:
     """Assemble a result from the blocks of rows that `compute` gives."""
-    if rows <= 8:  # Too few to spend one on finding the result's dtype.
+    if rows <= FEW_ROWS:
         return compute(slice(None))
     sample = compute(slice(0, 1))
     result = np.empty((rows, *sample.shape[1:]), sample.dtype)
@@ -139,16 +140,18 @@ class TunedCpuBackend(CpuBackend):
 
     def _row_totals(self, matrix: Array, squares: bool) -> Array:
         rows, length = matrix.shape
-        group = 8 * LONG_SUM
-        if length > 2 * group:
-            whole = length - length % group
-            if rows > 1 and whole < length:
-                return (matrix * matrix if squares else matrix).sum(1)
-            groups = self._row_totals(matrix[:, :whole].reshape(-1, group), squares).reshape(rows, -1)
-            return groups.sum(1) + kernels.row_sums(matrix[:, whole:], squares)
         if matrix.size < 2 * LARGE:
             return kernels.row_sums(matrix, squares)
-        return by_rows(lambda part: kernels.row_sums(matrix[part], squares), rows, length, 2 * LARGE)
+        if rows > FEW_ROWS:
+            return by_rows(lambda part: kernels.row_sums(matrix[part], squares), rows, length, 2 * LARGE)
+        groups, rest = kernels.in_groups(matrix)  # The threads share out these instead.
+        totals = by_rows(
+            lambda part: kernels.row_sums(groups[:, part], squares).T,
+            groups.shape[1],
+            groups[:, 0].size,
+            2 * LARGE,
+        )
+        return np.ascontiguousarray(totals.T).sum(1) + kernels.row_sums(rest, squares)
 
     def _column_totals(self, stack: Array) -> Array:
         outer, length, inner = stack.shape
@@ -165,7 +168,7 @@ class TunedCpuBackend(CpuBackend):
         return self._column_totals(groups) + stack[:, whole:].sum(1)
 
     def variance(self, array: Array, axes: Shape, divisor: float) -> Array:
-        if len(axes) != 1 or not is_large_along_rows(array, axes[0]) or array.shape[-1] > 16 * LONG_SUM:
+        if len(axes) != 1 or not is_large_along_rows(array, axes[0]):
             return super().variance(array, axes, divisor)
         return along_rows(
             lambda rows: kernels.row_spreads(rows) / array.dtype.type(divisor), array, 2 * BLOCK
@@ -187,14 +190,12 @@ class TunedCpuBackend(CpuBackend):
         return best[plain(array[best], 0, largest)]
 
     def cumsum(self, array: Array, axis: int) -> Array:
-        plain = super().cumsum
-        if not is_large_along_rows(array, axis):
-            return plain(array, axis)
-        in_runs = array.dtype == np.float32 and array.shape[-1] % kernels.RUN == 0
-        return along_rows(kernels.row_cumsums if in_runs else lambda rows: plain(rows, 1), array, LARGE)
+        if array.dtype != np.float32 or not is_large_along_rows(array, axis):
+            return super().cumsum(array, axis)
+        return along_rows(kernels.row_cumsums, array, LARGE)
 
     def softmax(self, array: Array, axis: int) -> Array:
-        if not is_large_along_rows(array, axis) or array.shape[-1] > 16 * LONG_SUM:
+        if not is_large_along_rows(array, axis):
             return super().softmax(array, axis)
         return along_rows(kernels.row_softmax, array)
 
@@ -206,7 +207,8 @@ class TunedCpuBackend(CpuBackend):
 
     def top(self, array: Array, count: int, axis: int, largest: bool) -> Array:
         plain = super().top
-        if not is_large_along_rows(array, axis) or array.dtype.kind != "f" or not 0 < count <= FEW:
+        few_of_many = 0 < count <= min(FEW_PICKS, array.shape[axis] // FEW_PICKS)  # Or sorting is quicker.
+        if not (few_of_many and array.dtype.kind == "f" and is_large_along_rows(array, axis)):
             return plain(array, count, axis, largest)
 
         def compute(rows: Array) -> Array:

@@ -16,6 +16,7 @@ ERF_POLYNOMIAL = np.array(
 )
 ERF_FLAT_FROM = 4
 RUN = 8
+GROUP = 2048
 
 
 def erf(array: Array) -> Array:
@@ -51,8 +52,18 @@ def transpose_tile(target: Array, source: Array) -> None:
     target[...] = padded.T
 
 
+def in_groups(rows: Array) -> tuple[Array, Array]:
+    """Views of each row's whole groups, and of what is left over."""
+    whole = rows.shape[1] - rows.shape[1] % GROUP
+    return rows[:, :whole].reshape(len(rows), -1, GROUP), rows[:, whole:]
+
+
 def row_sums(rows: Array, squares: bool) -> Array:
-    return np.einsum("ij,ij->i", rows, rows) if squares else np.einsum("ij->i", rows)
+    """`einsum` is quick, but its rounding grows with the length. So a long row is added up in groups."""
+    if rows.shape[-1] <= 2 * GROUP:
+        return np.einsum("...j,...j->...", rows, rows) if squares else np.einsum("...j->...", rows)
+    groups, rest = in_groups(rows)
+    return row_sums(groups, squares).sum(1) + row_sums(rest, squares)
 
 
 def row_spreads(rows: Array) -> Array:
@@ -69,13 +80,17 @@ def row_softmax(rows: Array) -> Array:
 
 
 def row_cumsums(rows: Array) -> Array:
-    """NumPy's own goes one element at a time. Here all the short runs are summed at once, then joined."""
-    runs = rows.reshape(-1, RUN).T.astype(np.float64, order="C")
-    for step in range(1, RUN):
+    """NumPy's own goes one element at a time. Here rows are cut into short runs, all summed at once."""
+    count, length = rows.shape
+    run = RUN if length > 4 * RUN else length
+    if length % run:
+        rows = np.concatenate([rows, np.zeros((count, -length % run), rows.dtype)], axis=1)
+    runs = rows.reshape(-1, run).T.astype(np.float64, order="C")
+    for step in range(1, run):
         runs[step] += runs[step - 1]
-    by_row = runs.reshape(RUN, len(rows), -1)
-    by_row[:, :, 1:] += np.cumsum(by_row[-1], 1)[:, :-1]
-    return runs.T.astype(rows.dtype, order="C").reshape(rows.shape)
+    by_row = runs.reshape(run, count, -1)
+    by_row[:, :, 1:] += np.cumsum(by_row[-1], 1)[:, :-1]  # Each run starts from the total of those before.
+    return runs.T.astype(rows.dtype, order="C").reshape(count, -1)[:, :length]
 
 
 def row_argsort(rows: Array, descending: bool) -> Array:

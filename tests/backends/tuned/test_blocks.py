@@ -25,7 +25,9 @@ x.var(-1); x.var(); x.softmax(-1); x.erf(); x.exp(); x.double().sum(-1)
 """)
 SHAPES = {
     "square": (760, 776),
+    "odd": (761, 779),
     "long rows": (9, 70001),
+    "a few long rows": (3, 200003),
     "short rows": (120001, 5),
     "3-d": (33, 301, 60),
     "one row": (3, 1, 200000),
