@@ -98,7 +98,8 @@ def _roots(outputs: Any, grads: Any) -> Arrived:
         _check_root(number, output, edge, grad)
         if grad is None:
             grad = from_array(output._backend.xp.ones(output._shape), output._dtype, output._device)
-        grad = fitted(grad, edge)
+        else:
+            grad = fitted(grad, edge)
         roots[edge] = roots[edge] + grad if edge in roots else grad
     return roots
 

@@ -16,7 +16,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from tensorlab.autograd.modes import mode
 from tensorlab.autograd.saved import SavedTensor, already_freed
-from tensorlab.core.arrays import blank_like
+from tensorlab.core.arrays import blank_like, transfer
 from tensorlab.core.tensor import Tensor
 
 Derivative: TypeAlias = Callable[..., Tensor | None]
@@ -112,9 +112,11 @@ class AccumulateGrad(Node):
 
 
 def accumulate(tensor: Tensor, grad: Tensor) -> None:
+    if grad._shape != tensor._shape:  # The leaf has been reshaped since it was used.
+        grad = grad.expand(tensor._shape)
     if tensor._grad is None:
         # A copy, because other tensors may have been handed the very same gradient.
-        tensor._grad = grad.clone() if mode.recording else blank_like(tensor).copy_(grad)
+        tensor._grad = grad.clone() if mode.recording else transfer(blank_like(tensor), grad)
     elif mode.recording:
         tensor._grad = tensor._grad + grad
     else:

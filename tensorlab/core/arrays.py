@@ -59,6 +59,15 @@ def blank_like(
     return from_permuted_array(empty([shape[dim] for dim in order], dtype._numpy), dtype, device, order)
 
 
+def transfer(target: Tensor, source: Tensor) -> Tensor:
+    """Put the elements of `source` into `target`, on whichever device. Autograd is not told."""
+    array = source._array
+    if source._device is not target._device:
+        array = target._backend.from_host(source._backend.to_host(array))
+    target._backend.assign(target._array, array)
+    return target
+
+
 def result_like(like: Tensor, array: Array, dtype: dtypes.dtype | None = None) -> Tensor:
     """A newly computed array as a tensor on the device of `like`, and by default of its dtype."""
     return from_array(array, dtype or like._dtype, like._device)

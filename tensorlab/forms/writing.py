@@ -22,7 +22,7 @@ from tensorlab.autograd.graph import (
     set_history,
 )
 from tensorlab.autograd.modes import mode
-from tensorlab.core.arrays import alias, assemble, blank_like, common_device, repoint
+from tensorlab.core.arrays import alias, assemble, blank_like, common_device, repoint, transfer
 from tensorlab.core.errors import cannot_grow, explained, not_a_tensor, table, warn
 from tensorlab.core.promotion import can_cast
 from tensorlab.core.shapes import Shape, contiguous_strides, is_dense
@@ -86,9 +86,7 @@ def stand_in(tensor: Tensor, values: Tensor) -> Tensor:
 
 
 def _copy(tensor: Tensor) -> Tensor:
-    copy = blank_like(tensor)
-    tensor._backend.assign(copy._array, tensor._array)
-    return stand_in(tensor, copy)
+    return stand_in(tensor, transfer(blank_like(tensor), tensor))
 
 
 def on_a_copy(writer: Callable[..., Tensor]) -> Callable[..., Tensor]:

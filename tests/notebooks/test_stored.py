@@ -70,6 +70,19 @@ def test_files_that_a_notebook_points_to_exist(stored):
     assert [pointer for pointer in pointers if not (ROOT / pointer).exists()] == []
 
 
+def defined_in(paths):
+    sources = [path.read_text(encoding="utf-8") for path in paths]
+    return {name for source in sources for name in re.findall(r"\b(?:def|class) (\w+)", source)}
+
+
+def test_a_pointer_to_the_source_leads_to_the_names_that_it_gives(stored):
+    in_library = defined_in(set(ROOT.glob("tensorlab/**/*.py")) - set(ROOT.glob("tensorlab/course/**/*.py")))
+    prose = "\n\n".join(cell.source for cell in stored.cells if cell.cell_type == "markdown")
+    for paragraph in re.findall(r"\*\*Read the source\.\*\*(.*?)(?:\n\n|$)", prose, re.DOTALL):
+        files = [ROOT / pointer for pointer in re.findall(r"`(tensorlab/[\w/.]+)`", paragraph)]
+        assert set(re.findall(r"`(\w+)`", paragraph)) & in_library <= defined_in(files)
+
+
 def names_used(source):
     """Each attribute, dotted name and keyword in some code. Comments and strings do not count."""
     for node in ast.walk(ast.parse(source)):

@@ -8,7 +8,7 @@ from tensorlab.autograd.derivatives import unchanged, zero_slope
 from tensorlab.autograd.graph import record
 from tensorlab.backends import cuda as cuda_backend
 from tensorlab.core import dtypes
-from tensorlab.core.arrays import assemble, blank_like, result_like
+from tensorlab.core.arrays import assemble, blank_like, result_like, transfer
 from tensorlab.core.broadcasting import broadcast_pair
 from tensorlab.core.devices import CPU, DeviceLike, gpu_named, require_accelerator, usable
 from tensorlab.core.dtypes import as_dtype, dtype
@@ -21,14 +21,6 @@ from tensorlab.forms.define import method, operation, overwriting
 from tensorlab.forms.writing import begin_write, end_write
 
 
-def _transfer(target: Tensor, source: Tensor) -> Tensor:
-    array = source._array
-    if source._device is not target._device:
-        array = target._backend.from_host(source._backend.to_host(array))
-    target._backend.assign(target._array, array)
-    return target
-
-
 @operation()
 def clone(input: Tensor) -> Tensor:
     """A copy with memory of its own. Gradients still flow back through it.
@@ -39,7 +31,7 @@ def clone(input: Tensor) -> Tensor:
     >>> a
     tensor([0., 0.])
     """
-    return record(_transfer(blank_like(input), input), "CloneBackward0", (input, unchanged))
+    return record(transfer(blank_like(input), input), "CloneBackward0", (input, unchanged))
 
 
 @method()
@@ -66,7 +58,7 @@ def copy_(self: Tensor, other: Tensor, non_blocking: bool = False) -> Tensor:
     begin_write(self, other)
     if other._shape != self._shape and (joint := broadcast_pair(self._shape, other._shape)) != self._shape:
         raise cannot_grow(self._shape, joint)
-    return end_write(_transfer(self, other), "CopyBackwards", (self, zero_slope), (other, unchanged))
+    return end_write(transfer(self, other), "CopyBackwards", (self, zero_slope), (other, unchanged))
 
 
 @overwriting
@@ -86,7 +78,7 @@ def fill(input: Tensor, value: Tensor | Number) -> Tensor:
         raise RuntimeError(
             f"fill_ only supports 0-dimension value tensor but got tensor with {value.ndim} dimensions."
         )
-    return end_write(_transfer(input, value), "FillBackward3", (input, zero_slope), (value, unchanged))
+    return end_write(transfer(input, value), "FillBackward3", (input, zero_slope), (value, unchanged))
 
 
 delattr(Tensor, "fill")  # PyTorch has torch.fill and x.fill_, but no x.fill.
@@ -127,7 +119,7 @@ def to(
     dtype = as_dtype(dtype, self._dtype)
     if place is self._device and dtype is self._dtype and not copy:
         return self
-    return record(_transfer(blank_like(self, dtype, place), self), "ToCopyBackward0", (self, unchanged))
+    return record(transfer(blank_like(self, dtype, place), self), "ToCopyBackward0", (self, unchanged))
 
 
 @method()
@@ -177,7 +169,7 @@ def pin_memory(self: Tensor) -> Tensor:
     nbytes = span(self._shape, self._strides) * self.element_size()
     storage = storage_of(cuda_backend.backend().pinned_bytes(nbytes), CPU)
     storage._pinned = True
-    pinned = _transfer(assemble(storage, self._dtype, self._shape, self._strides, 0), self)
+    pinned = transfer(assemble(storage, self._dtype, self._shape, self._strides, 0), self)
     return record(pinned, "CopyBackwards", (self, unchanged))
 
 
