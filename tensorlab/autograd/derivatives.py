@@ -16,6 +16,11 @@ def times(values: Tensor, scale: Number) -> Tensor:
     return values if scale == 1 else values * scale
 
 
+def widened(values: Tensor) -> Tensor:
+    """Narrow floats as float32, for a formula that would magnify the rounding of its own steps."""
+    return values if values._dtype is values._dtype._working else values.float()
+
+
 def zero_slope(grad: Tensor) -> Tensor:
     """For values that were overwritten, or whose small changes do not show in the result."""
     return grad.new_zeros(grad._shape)

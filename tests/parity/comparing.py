@@ -32,10 +32,13 @@ def steps(tensor):
     ]
 
 
+def is_slight(found):
+    return found.startswith(("grad_fn", "strides", "rounding", "gradient rounding"))
+
+
 def worst(differences):
-    """The first, except that rounding, which is often known, must not hide anything else."""
-    found = list(filter(None, differences))
-    return min(found, key=lambda text: text.partition("\n")[0].endswith("rounding"), default=None)
+    """The first, except that a slight one, which may be known, must not hide a wrong value."""
+    return min(filter(None, differences), key=is_slight, default=None)
 
 
 def difference(theirs, ours, *, values=True, strides=True, precision=None):

@@ -22,26 +22,16 @@ def case(subject, what, why, **details):
     return Known((subject,), NO_DTYPE, what, why, **details)
 
 
-STEPWISE = "Each step is rounded to the narrow float, in another order than PyTorch's."
+FROM_RESULT = "Both libraries start from the rounded result, and round the steps after it differently."
 ROUNDING = [
-    operations("addmm addmm_", HALF, "rounding", STEPWISE),
-    operations("lerp lerp_ nn.functional.linear", NARROW, "rounding", STEPWISE),
+    operations("cumprod cumprod_ dist linalg.vector_norm", NARROW, "gradient rounding", FROM_RESULT),
+    operations("norm linalg.norm nn.functional.cross_entropy", HALF, "gradient rounding", FROM_RESULT),
     operations(
-        "linspace linspace.tensor_overload logspace logspace.tensor_overload", NARROW, "rounding", STEPWISE
-    ),
-    operations("nn.functional.binary_cross_entropy_with_logits", HALF, "values", STEPWISE, cases=1),
-    operations("pow", HALF, "gradient values", STEPWISE, cases=2),
-    operations("__rpow__", HALF, "gradient values", STEPWISE, cases=3),
-    operations("__rpow__", BFLOAT, "gradient rounding", STEPWISE),
-    operations("addcmul_ norm linalg.norm", HALF, "gradient rounding", STEPWISE),
-    operations(
-        """addcmul addcdiv addcdiv_ cumprod cumprod_ matmul softmax log_softmax tanh tanh_ dist
-        linalg.vector_norm
-        nn.functional.cross_entropy nn.functional.binary_cross_entropy_with_logits nn.functional.pad.reflect
-        nn.functional.pad.replicate nn.functional.pad.replicate_negative nn.functional.pad.circular""",
+        "matmul",
         NARROW,
         "gradient rounding",
-        STEPWISE,
+        "Each batch's share is rounded before they are added.",
+        saying="[1, 5, 5]",
     ),
 ]
 
@@ -78,30 +68,19 @@ ON_THE_STAND_IN = [
 ]
 
 ALLOWED = "RuntimeError != a result"
-READS_FIRST = "`out` overlaps an input. We compute the whole result before writing, so it is right."
+OVERLAP = "single memory location"
+READS_FIRST = "`out` overlaps an input. We compute the whole result before we write it."
 SAFE_CAST = "`out` has another dtype, to which the result casts safely."
-UNBOUND = "A reflected operator is called on the class, with a number in place of the tensor."
+RESIZED = "`out` is expanded, but has the wrong shape. Once we have resized it, it repeats nothing."
+UNBOUND = "The method is called on the class, with a number as `self`. No operator does that."
+NOT_A_POSITION = "`start` is a tensor of several elements. We refuse it as we do any other non-integer."
 ERROR_INPUTS = [
-    operations("kthvalue take", NO_DTYPE, ALLOWED, READS_FIRST, cases=1, saying="single memory location"),
-    operations(
-        "gather index_select", NO_DTYPE, ALLOWED, READS_FIRST, cases=1, saying="single memory location"
-    ),
-    operations("cat masked_select", NO_DTYPE, ALLOWED, READS_FIRST, cases=2, saying="single memory location"),
+    operations("gather kthvalue take", NO_DTYPE, ALLOWED, READS_FIRST, cases=1, saying=OVERLAP),
+    operations("cat masked_select", NO_DTYPE, ALLOWED, READS_FIRST, cases=2, saying=OVERLAP),
+    operations("index_select", NO_DTYPE, ALLOWED, RESIZED, cases=1, saying=OVERLAP),
     operations("gather multinomial", NO_DTYPE, ALLOWED, SAFE_CAST, cases=1, saying="out=float64"),
-    operations(
-        "arange",
-        NO_DTYPE,
-        "ValueError != a result",
-        "A step of 0.5 is cut to 0 in an integer `out`.",
-        cases=1,
-        saying="out=int64",
-    ),
-    operations(
-        "narrow", NO_DTYPE, "RuntimeError != TypeError", "`start` is a tensor of several elements.", cases=1
-    ),
-    operations(
-        "narrow", NO_DTYPE, ALLOWED, "A bool tensor as `start` counts as 0 or 1.", cases=1, saying="bool[]"
-    ),
+    operations("narrow", NO_DTYPE, "RuntimeError != TypeError", NOT_A_POSITION, cases=1, saying="int32[5]"),
+    operations("narrow", NO_DTYPE, ALLOWED, "A bool `start` counts as 0 or 1.", cases=1, saying="bool[]"),
     operations(
         "__radd__ __rmul__ __rand__ __ror__ __rxor__",
         NO_DTYPE,
@@ -109,9 +88,7 @@ ERROR_INPUTS = [
         UNBOUND,
         cases=2,
     ),
-    operations(
-        "__rmod__ __rpow__ __rsub__", NO_DTYPE, "a result != TypeError", UNBOUND, cases=1, saying="(2, 3)"
-    ),
+    operations("__rmod__ __rpow__ __rsub__", NO_DTYPE, "a result != AttributeError", UNBOUND, cases=1),
 ]
 
 NO_KERNEL = "PyTorch has no kernel for bool here. Our definition serves every dtype."
@@ -146,10 +123,6 @@ REFUSED_DTYPES = [
         NO_OPTION,
         cases=2,
         saying="unexpected keyword",
-    ),
-    operations("nn.functional.dropout", BOOL, "dtype bool != int64", "It multiplies by 0.", cases=3),
-    operations(
-        "nn.functional.mse_loss", BOOL, "NotImplementedError != RuntimeError", "Subtraction refuses it first."
     ),
 ]
 

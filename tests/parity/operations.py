@@ -17,7 +17,7 @@ from tests.parity.bridge import (
     seed_pytorch,
     tensors_in,
 )
-from tests.parity.comparing import difference, different_values, sharing, worst
+from tests.parity.comparing import difference, different_values, is_slight, sharing, worst
 from tests.parity.samples import GROUPS, IN_PLACE_ONLY, Case, cases, find, title
 from tests.parity.tally import Tally
 from tests.parity.verdict import complaints
@@ -60,15 +60,16 @@ class Comparison:
         our_call = carried(call, {}, self.device)
         theirs, ours = self.run(torch, *call), self.run(tensorlab, *our_call)
         found = difference(theirs.outcome, ours.outcome, values=False)
-        if found or isinstance(theirs.outcome, Exception):
+        if isinstance(theirs.outcome, Exception) or (found and not is_slight(found)):
             return found
         relations = [sharing(each.outcome, each.inputs) for each in (theirs, ours)]
         if relations[0] != relations[1]:
             return f"sharing {relations[0]} != {relations[1]}"
         if self.op.name in UNINITIALISED or (self.is_random and "cuda" in (DEVICE, self.device)):
-            return None
+            return found
         return self.in_choice(theirs, ours) or worst(
             [
+                found,
                 self.in_values(theirs.outcome, ours.outcome, lambda: self.in_float64().outcome),
                 self.in_inputs(theirs, ours),
                 self.in_gradients(theirs, ours),

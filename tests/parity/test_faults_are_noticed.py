@@ -84,7 +84,7 @@ FAULTS = {
     "an int16 value": ("abs", only_in(lab.int16, with_values(lambda y: y + 1)), "int16 | values"),
     "a gradient": ("cos", only_in(lab.float64, with_gradient(lab.abs)), "float64 | gradient values"),
     "a gradient whose rounding is known to differ": (
-        "softmax",
+        "dist",
         only_in(lab.bfloat16, with_gradient(lambda grad: grad * 1.1)),
         "bfloat16 | gradient values",
     ),

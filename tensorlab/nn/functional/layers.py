@@ -83,7 +83,7 @@ def dropout(input: Tensor, p: float = 0.5, training: bool = True) -> Tensor:
     require_probability(p)
     if not training or p == 0:
         return input
-    return input * (0 if p == 1 else blank_like(input).bernoulli_(1 - p).div_(1 - p))
+    return input * (input.new_zeros(()) if p == 1 else blank_like(input).bernoulli_(1 - p).div_(1 - p))
 
 
 def require_probability(p: float) -> None:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
+from tensorlab.autograd.derivatives import widened
 from tensorlab.autograd.graph import is_tracked, record
 from tensorlab.autograd.modes import mode
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import common_device, result_like, working_array
 from tensorlab.core.broadcasting import broadcast_pair
 from tensorlab.core.errors import cannot_grow, explained, table, warn
+from tensorlab.core.promotion import common_dtype
 from tensorlab.core.shapes import replaced
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import function
@@ -54,10 +56,10 @@ def mse_loss(input: Tensor, target: Tensor, *, reduction: str = "mean") -> Tenso
             f"Using a target size ({target.shape}) that is different to the input size ({input.shape}). "
             "They will broadcast, which is rarely what is meant."
         )
+    if not (input._dtype.is_floating_point or target._dtype.is_floating_point):
+        raise dtypes.not_implemented_for("mse_loss", common_dtype(input, target))
     squares = (input.detach() - target.detach()).square()
     count = squares.numel()
-    if not squares.is_floating_point():
-        raise dtypes.not_implemented_for("mse_loss", squares._dtype)
 
     def derivative(grad: Tensor, input: Tensor, target: Tensor) -> Tensor:
         return 2 * (input - target) * _share_of_each(grad, reduction, count)
@@ -211,17 +213,18 @@ def binary_cross_entropy_with_logits(
     count = input.numel()
 
     def of_input(grad: Tensor, input: Tensor, target: Tensor, scale: Any, yes_scale: Any) -> Tensor:
+        input, target = widened(input), widened(target)
         slopes = (1 - target + yes_scale * target) * input.sigmoid() - yes_scale * target
         return slopes * scale * _share_of_each(grad, reduction, count)
 
     def of_target(grad: Tensor, input: Tensor, scale: Any, yes_scale: Any) -> Tensor:
-        slopes = yes_scale * _surprise(input) - _surprise(-input)
+        slopes = yes_scale * _surprise(widened(input)) - _surprise(-widened(input))
         return slopes * scale * _share_of_each(grad, reduction, count)
 
-    scores, answers = input.detach(), target.detach()
+    scores, answers = widened(input.detach()), widened(target.detach())
     losses = (yes_scale * answers * _surprise(scores) + (1 - answers) * _surprise(-scores)) * scale
     return record(
-        _reduced(losses, reduction, count),
+        _reduced(losses, reduction, count).to(common_dtype(input, target)),
         "BinaryCrossEntropyWithLogitsBackward0",
         (input, of_input),
         (target, of_target),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+from tensorlab.autograd.derivatives import widened
 from tensorlab.autograd.graph import record
 from tensorlab.core.numbers import as_number
 from tensorlab.core.shapes import as_ints, replaced
@@ -69,6 +70,7 @@ def _padded_from_itself(input: Tensor, borders: Borders, mode: str) -> Tensor:
         padded = padded.index_select(dim, positions)
 
     def derivative(grad: Tensor) -> Tensor:
+        grad = widened(grad)
         for dim, positions in sources.items():
             grad = grad.new_zeros(replaced(grad._shape, dim, shape[dim])).index_add_(dim, positions, grad)
         return grad

@@ -38,7 +38,9 @@ def arange(
     start, end, step = _checked_range(0 if start is NOT_GIVEN else start, end, step)
     whole = all(isinstance(each, int) for each in (start, end, step))
     dtype = as_dtype(dtype, dtypes.int64 if whole else None)
-    if whole or (dtype is dtypes.int64 and int(step)):
+    if whole or dtype is dtypes.int64:
+        if not int(step):
+            raise explained(ValueError, "step must be nonzero", f"As an int64, a step of {step} is 0.")
         start, end, step = int(start), int(end), int(step)
         count = -((start - end) // step)  # Rounds up without a float, which would lose digits.
     else:
@@ -101,7 +103,7 @@ def linspace(
     """
     place, dtype = usable(device), as_dtype(dtype)
     start, end = _checked_end(start, steps, dtype), _checked_end(end, steps, dtype)
-    spacing = dtype if dtype.is_floating_point else dtypes.float64
+    spacing = dtype._working if dtype.is_floating_point else dtypes.float64
     return from_array(place._backend.from_host(_spaced(start, end, steps, spacing)), dtype, place)
 
 
@@ -133,7 +135,9 @@ def _checked_end(value: Any, steps: int, dtype: dtype) -> float:
         )
     if dtype is dtypes.bool and steps > 1:
         raise dtypes.not_implemented_for("linspace", dtype, "Choose an integer or float dtype.")
-    return checked_scalar(as_number(value, "start"), dtype).item()
+    number = as_number(value, "start")
+    checked_scalar(number, dtype)
+    return checked_scalar(number, dtype._working).item()
 
 
 def _spaced(start: float, end: float, steps: int, dtype: dtype) -> np.ndarray:

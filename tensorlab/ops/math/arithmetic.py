@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from tensorlab.autograd.derivatives import no_derivative, times, zero_slope
+from tensorlab.autograd.derivatives import no_derivative, times, widened, zero_slope
 from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core import dtypes
 from tensorlab.core.dtypes import Kind, dtype
@@ -255,8 +255,8 @@ def reciprocal(xp: Namespace, input: Array) -> Array:
 
 @pointwise(
     input=lambda grad: grad,
-    tensor1=lambda grad, tensor2, value: grad * tensor2 * value,
-    tensor2=lambda grad, tensor1, value: grad * tensor1 * value,
+    tensor1=lambda grad, tensor2, value: widened(grad) * tensor2 * value,
+    tensor2=lambda grad, tensor1, value: widened(grad) * tensor1 * value,
     refuses=NO_BOOLS,
 )
 def addcmul(xp: Namespace, input: Array, tensor1: Array, tensor2: Array, *, value: Number = 1) -> Array:
@@ -277,8 +277,8 @@ def _check_addcdiv(common: dtype, input: Tensor, tensor1: Tensor, tensor2: Tenso
 
 @pointwise(
     input=lambda grad: grad,
-    tensor1=lambda grad, tensor2, value: grad * value / tensor2,
-    tensor2=lambda grad, tensor1, tensor2, value: -grad * value * tensor1 / (tensor2 * tensor2),
+    tensor1=lambda grad, tensor2, value: widened(grad) * value / tensor2,
+    tensor2=lambda grad, tensor1, tensor2, value: -widened(grad) * value * tensor1 / tensor2 / tensor2,
     check=_check_addcdiv,
 )
 def addcdiv(xp: Namespace, input: Array, tensor1: Array, tensor2: Array, *, value: Number = 1) -> Array:
@@ -305,6 +305,7 @@ def _check_lerp(common: dtype, input: Tensor, end: Tensor, weight: Tensor | Numb
     node=lambda input, end, weight: f"LerpBackward{1 if is_tensor(weight) else 0}",
     check=_check_lerp,
     numbers=["weight"],
+    exact_numbers=True,
 )
 def lerp(xp: Namespace, input: Array, end: Array, weight: Array) -> Array:
     """The point that lies `weight` of the way from `input` to `end`.
@@ -318,7 +319,7 @@ def lerp(xp: Namespace, input: Array, end: Array, weight: Array) -> Array:
 
 def _pow_base(grad: Tensor, input: Tensor, exponent: Any) -> Tensor:
     if isinstance(exponent, Tensor):
-        return (grad * exponent * input ** (exponent.to(grad.dtype) - 1)).masked_fill(exponent == 0, 0)
+        return (grad * (exponent * input ** (exponent.to(grad.dtype) - 1))).masked_fill(exponent == 0, 0)
     return grad * (exponent * input ** (exponent - 1)) if exponent else zero_slope(grad)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from tensorlab.autograd.derivatives import zero_slope
+from tensorlab.autograd.derivatives import widened, zero_slope
 from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core.dtypes import Kind, dtype, not_implemented_for
 from tensorlab.core.tensor import Tensor
@@ -172,7 +172,7 @@ def cosh(xp: Namespace, input: Array) -> Array:
     return xp.cosh(input)
 
 
-@pointwise(result=FLOAT, derivative=lambda grad, output: grad * (1 - output * output))
+@pointwise(result=FLOAT, derivative=lambda grad, output: grad * (1 - widened(output) * output))
 def tanh(xp: Namespace, input: Array) -> Array:
     """Squash each element into (-1, 1).
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from tensorlab.autograd.derivatives import times
+from tensorlab.autograd.derivatives import times, widened
 from tensorlab.autograd.graph import is_tracked, record
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import common_device, result_like, working_array
@@ -17,7 +17,9 @@ from tensorlab.forms.define import operation
 from tensorlab.ops.shapes.views import private_view
 
 
-def _product(name: str, a: Tensor, b: Tensor, ndims: tuple[int, int]) -> Tensor:
+def _product(
+    name: str, a: Tensor, b: Tensor, ndims: tuple[int, int], dtype: dtypes.dtype | None = None
+) -> Tensor:
     if (len(a._shape), len(b._shape)) != ndims:
         phrase = f"{name} expects a {ndims[0]}D and a {ndims[1]}D tensor, but got {a.ndim}D and {b.ndim}D"
         raise explained(
@@ -36,7 +38,7 @@ def _product(name: str, a: Tensor, b: Tensor, ndims: tuple[int, int]) -> Tensor:
     if a._dtype is dtypes.bool:
         raise dtypes.not_implemented_for(name, a._dtype)
     backend.require_matmul(a._dtype._numpy)
-    return result_like(a, backend.matmul(working_array(a), working_array(b)))
+    return result_like(a, backend.matmul(working_array(a), working_array(b)), dtype)
 
 
 @operation(out=True)
@@ -71,17 +73,17 @@ def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha:
     >>> torch.addmm(torch.tensor([100]), torch.tensor([[1, 2]]), torch.tensor([[10], [1]]))
     tensor([[112]])
     """
-    product = _product("addmm", mat1, mat2, (2, 2))
-    _check_addend(input, product)
+    product = _product("addmm", mat1, mat2, (2, 2), mat1._dtype._working)  # A narrow float is rounded once.
+    _check_addend(input, product, mat1._dtype)
     beta, alpha = as_number(beta, "beta"), as_number(alpha, "alpha")
     if not product.is_floating_point():
         beta, alpha = int(beta), int(alpha)
     result = times(product, alpha)
     if beta:
-        result._array += times(input.detach(), beta)._array
+        result._array += times(widened(input.detach()), beta)._array
     column_major = mat2._strides[0] == 1
     return record(
-        result,
+        result if result._dtype is input._dtype else result.to(input._dtype),
         "AddmmBackward0",
         (input, lambda grad: times(grad, beta)),
         (mat1, lambda grad, mat2: times(grad.mm(mat2.t()), alpha)),
@@ -91,11 +93,9 @@ def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha:
     )
 
 
-def _check_addend(input: Tensor, product: Tensor) -> None:
-    if input._dtype is not product._dtype:
-        raise RuntimeError(
-            f"self and mat2 must have the same dtype, but got {input._dtype} and {product._dtype}"
-        )
+def _check_addend(input: Tensor, product: Tensor, dtype: dtypes.dtype) -> None:
+    if input._dtype is not dtype:
+        raise RuntimeError(f"self and mat2 must have the same dtype, but got {input._dtype} and {dtype}")
     if not can_stretch(input._shape, product._shape):
         shapes = table(input=input._shape, product=product._shape)
         raise explained(RuntimeError, "The expanded size of the tensor must match", shapes)

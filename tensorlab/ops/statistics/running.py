@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tensorlab.autograd.derivatives import widened
 from tensorlab.autograd.graph import record
 from tensorlab.backends.plain import Array
 from tensorlab.core import dtypes
@@ -109,7 +110,7 @@ def softmax(input: Tensor, dim: int, dtype: dtype | None = None) -> Tensor:
     array = input._backend.softmax(array, dim) if array.size else array.copy()
 
     def derivative(grad: Tensor, output: Tensor) -> Tensor:
-        return output * (grad - (grad * output).sum(dim, keepdim=True))
+        return output * (grad - (widened(grad) * output).sum(dim, keepdim=True))
 
     return record(result_like(input, array.reshape(input._shape)), "SoftmaxBackward0", (input, derivative))
 
@@ -127,7 +128,7 @@ def log_softmax(input: Tensor, dim: int, dtype: dtype | None = None) -> Tensor:
     logs = shifted - backend.xp.log(backend.sum(backend.xp.exp(shifted), (dim,)))
 
     def derivative(grad: Tensor, output: Tensor) -> Tensor:
-        return grad - output.exp() * grad.sum(dim, keepdim=True)
+        return grad - widened(output).exp() * widened(grad).sum(dim, keepdim=True)
 
     return record(result_like(input, logs.reshape(input._shape)), "LogSoftmaxBackward0", (input, derivative))
 
