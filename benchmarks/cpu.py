@@ -1,6 +1,7 @@
 """tensorlab beside PyTorch on the CPU: python -m benchmarks.cpu [ROW ...]
 
 Each library has a process of its own, and they take turns. A figure is the median of the rounds.
+For tiny operations it is the best round, as a shared machine can double their time from one to the next.
 """
 
 import importlib
@@ -21,8 +22,9 @@ from benchmarks.workloads import action, medians, report
 LIBRARIES = ("tensorlab", "torch")
 ROWS = workloads.SHARED | {"tanh": "x.tanh()", "erf": "x.erf()"}
 SHAPES = {"square": (2048, 2048), "awkward": (1900, 2300)}
+TINY_KINDS = ("untracked", "tracked")
 WIDTHS, BATCH = [784, 256, 10], 128
-ROUNDS, THREADS = 7, 2
+ROUNDS, TINY_ROUNDS, THREADS = 7, 21, 2
 REST = 0.15  # Both libraries' threads spin for a while after their work. Let them settle.
 IMPORT = "import time; start = time.perf_counter(); import {0}; print(time.perf_counter() - start)"
 MAXRSS_IN_MIB = 2**-20 if sys.platform == "darwin" else 2**-10
@@ -52,7 +54,7 @@ def measure(library: str, kind: str, code: str) -> float:
     run = action(code, prepared(library, kind))
     run()
     seconds = workloads.seconds_each(run)
-    time.sleep(REST)
+    time.sleep(0 if kind in TINY_KINDS else REST)
     return seconds
 
 
@@ -89,12 +91,11 @@ def main(chosen: list[str]) -> None:
         return not chosen or name.startswith(tuple(chosen))
 
     def timed(kind: str, code: str) -> list[float]:
-        return medians(
-            [
-                [workers[each].submit(measure, each, kind, code).result() for each in LIBRARIES]
-                for _ in range(ROUNDS)
-            ]
-        )
+        rounds = [
+            [workers[each].submit(measure, each, kind, code).result() for each in LIBRARIES]
+            for _ in range(TINY_ROUNDS if kind in TINY_KINDS else ROUNDS)
+        ]
+        return list(map(min, zip(*rounds, strict=True))) if kind in TINY_KINDS else medians(rounds)
 
     def row(name: str, kind: str, code: str, unit: str = "ms", scale: float = 1e3) -> None:
         if is_chosen(name):
@@ -105,7 +106,7 @@ def main(chosen: list[str]) -> None:
         large_operations(large, timed)
     workloads.heading()
     row("matmul", "square", "x @ y")
-    for kind in ("untracked", "tracked"):
+    for kind in TINY_KINDS:
         for name, code in workloads.TINY.items():
             row(f"tiny {name}, {kind}", kind, code, "µs", 1e6)
     row("training step", "training", "step()")
