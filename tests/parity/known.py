@@ -47,6 +47,37 @@ RESULTS = [
     operations("to_sparse", WIDE, REFUSED, "Sparse tensors have no gradients.", saying="no gradients"),
 ]
 
+BOTH = ("float32", "int64")  # The dtypes in which the input is also given permuted.
+FOLLOWS = "Our result is laid out as the permuted input is. PyTorch's is row-major."
+ROW_MAJOR = "Our result is row-major. PyTorch's is laid out as the permuted input is."
+OTHER_FIRST = "PyTorch lets the left side of the subtraction choose the layout. We let `self` choose."
+NEEDS_CONTIGUOUS = "PyTorch fails on an input that is not contiguous."
+LAYOUTS = [
+    operations("masked_fill", BOTH, "strides [5, 1] != [1, 5]", FOLLOWS, cases=2),
+    operations("index_add", BOTH, "strides [5, 1] != [1, 5]", FOLLOWS, cases=3),
+    operations("scatter scatter_add", BOTH, "strides [5, 1] != [1, 10]", FOLLOWS),
+    operations("sort argsort", BOTH, "strides [1, 5, 25] != [25, 5, 1]", ROW_MAJOR),
+    operations("__rsub__", BOTH, "strides [1, 25, 5] != [1, 5, 50]", OTHER_FIRST, cases=1),
+    operations("__rsub__", BOTH, "strides [50, 5, 1] != [1, 5, 50]", OTHER_FIRST, cases=1),
+    operations(
+        "nn.functional.linear",
+        ("float32",),
+        "grad_fn AddBackward0 != ViewBackward0",
+        "PyTorch adds the bias separately when a batch is not contiguous.",
+        cases=3,
+    ),
+    operations(
+        "take_along_dim", BOTH, "RuntimeError != a result", NEEDS_CONTIGUOUS, cases=1, saying="view size"
+    ),
+    operations(
+        "nn.functional.nll_loss",
+        ("float32",),
+        "gradient RuntimeError != a result",
+        NEEDS_CONTIGUOUS,
+        saying="must be contiguous",
+    ),
+]
+
 NO_INTEGER_PRODUCT = "PyTorch refuses it on a GPU too, but the stand-in is compared with PyTorch's CPU."
 ON_THE_STAND_IN = [
     operations(
@@ -126,7 +157,7 @@ REFUSED_DTYPES = [
     ),
 ]
 
-OPERATIONS = ROUNDING + RESULTS + ON_THE_STAND_IN + ERROR_INPUTS + REFUSED_DTYPES
+OPERATIONS = ROUNDING + RESULTS + LAYOUTS + ON_THE_STAND_IN + ERROR_INPUTS + REFUSED_DTYPES
 
 EXAMPLES = [
     case("inference_mode: y._version", ALLOWED, "inference_mode is no_grad here."),

@@ -179,7 +179,7 @@ def run(ops, device=DEVICE):
 def complaints_about(op, device):
     with tensorlab.device(device):
         tallies = run([op], device)
-    # Beside a real GPU, PyTorch is another build, which refuses other calls than the reference does.
+    # Beside a real GPU, PyTorch is another build, whose refusals and layouts are not the reference's.
     groups = ("samples", "in place") if REAL_GPU else GROUPS
     differences = [each for group in groups for each in tallies[group].differences]
     return complaints(differences, known.OPERATIONS, device, subjects=(title(op), f"{title(op)}_"))

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from torch.testing._internal.opinfo.core import UnaryUfuncInfo
 
 import tensorlab
 from tests.parity.bridge import DEVICE, DTYPES, attempt, name_of, seed_pytorch
 
-GROUPS = ("samples", "in place", "error inputs", "refused dtypes")
+GROUPS = ("samples", "in place", "other layouts", "error inputs", "refused dtypes")
+LAYOUT_DTYPES = (torch.float32, torch.int64)
 IN_PLACE_ONLY = ("cauchy", "exponential", "geometric", "log_normal", "uniform")
 AS_METHODS = ("where", "float", "double", "half", "bfloat16", "bool", "short", "int", "long")
 
@@ -76,8 +78,23 @@ def _samples_of(op, dtype):
     return [] if isinstance(samples, Exception) else samples
 
 
+def _in_other_layouts(op, input):
+    """The input with its dimensions reversed in memory, since nearly all the samples are contiguous.
+
+    Some operations of one operand have only vectors as samples, so they get a matrix too. `as_strided`
+    gets nothing, as it reads the storage and not the elements.
+    """
+    values = input.detach()
+    if input.shape == (20,) and isinstance(op, UnaryUfuncInfo):
+        values = values.view(4, 5)
+        yield values.clone().requires_grad_(input.requires_grad)
+    if values.ndim > 1 and values.layout is torch.strided and not op.name.startswith("as_strided"):
+        backwards = list(reversed(range(values.ndim)))
+        yield values.permute(backwards).contiguous().permute(backwards).requires_grad_(input.requires_grad)
+
+
 def cases(op):
-    """Every sample in every dtype, each followed by its in-place form, and then the error inputs."""
+    """Every sample in every dtype, each followed by its variations, and then the error inputs."""
     has_in_place = (
         op.inplace_variant
         and hasattr(tensorlab.Tensor, f"{op.name}_")
@@ -90,6 +107,9 @@ def cases(op):
             yield Case("samples" if supported else "refused dtypes", name_of(dtype), *call)
             if supported and has_in_place and isinstance(sample.input, torch.Tensor):
                 yield Case("in place", name_of(dtype), *call)
+            if supported and dtype in LAYOUT_DTYPES and isinstance(sample.input, torch.Tensor):
+                for input in _in_other_layouts(op, sample.input):
+                    yield Case("other layouts", name_of(dtype), (input, *sample.args), sample.kwargs)
     _seed_all()
     for error in op.error_inputs_func(op, DEVICE) if op.error_inputs_func else ():
         sample = error.sample_input

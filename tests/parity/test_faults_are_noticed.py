@@ -90,9 +90,9 @@ FAULTS = {
     ),
     "a dtype": ("sum", only_in(lab.int32, lambda y: y.int()), "int32 | dtype"),
     "a stride": (
-        "flip",
-        only_in(lab.int8, lambda y: y.mT.contiguous().mT if y.ndim > 1 else y),
-        "int8 | strides",
+        "square",
+        only_in(lab.int64, lambda y: y.mT.contiguous().mT if y.ndim > 1 else y),
+        "int64 | strides",
     ),
     "a copy in place of a view": ("unsqueeze", only_in(lab.bool, lab.clone), "bool | sharing"),
     "a write to the input": ("floor", input_overwritten, "input values"),
