@@ -59,7 +59,7 @@ import sys, torch
 from tensorlab.course.checking.observing import observer
 from tensorlab.course import check
 
-def clocked(deadline, work):
+def clocked(seconds, work):
     before = set(sys.modules)
     torch.optim.SGD([torch.zeros(1, requires_grad=True)]).step()
     print("imported on the clock:", len(set(sys.modules) - before), file=sys.__stdout__)
@@ -67,7 +67,7 @@ def clocked(deadline, work):
 def training_step(*arguments):
     return None
 
-observer.run_until = clocked
+observer.run_within = clocked
 check(training_step)
 """
 

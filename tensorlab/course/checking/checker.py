@@ -16,6 +16,7 @@ from tensorlab.course.checking.judging.comparing import Difference, one_line
 from tensorlab.course.checking.judging.expectations import Expectation, expect, expect_prediction
 from tensorlab.course.checking.judging.guesses import wrong_entries
 from tensorlab.course.checking.judging.trials import Trial, behave_alike, judge
+from tensorlab.course.checking.observing.deadline import PATIENCE
 from tensorlab.course.checking.observing.observer import observe
 from tensorlab.course.checking.plain_data import Function, Run, Status, Task
 from tensorlab.course.checking.rules import Breach
@@ -194,7 +195,8 @@ def checker_for(exercise: Exercise, library: ModuleType = tensorlab) -> Checker:
 
 
 def timeout_verdict(seconds: float) -> Verdict:
-    return Verdict("timeout", f"Your function was stopped after {seconds:g} s. Does a loop in it never end?")
+    limits = f"it may compute for {seconds:g} s, or wait for {seconds * PATIENCE:g} s"
+    return Verdict("timeout", f"Your function was stopped: {limits}. Does a loop in it never end?")
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 import importlib.util
 import re
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -10,7 +9,7 @@ from pathlib import PurePosixPath
 
 from tensorlab.course.checking.checker import Verdict, checker_for
 from tensorlab.course.checking.declaration import Exercise
-from tensorlab.course.checking.observing.deadline import OutOfTime, run_until
+from tensorlab.course.checking.observing.deadline import Limit, OutOfTime, run_within
 from tensorlab.course.marking.answers.files import File
 from tensorlab.course.marking.answers.finding import Answer, Code
 from tensorlab.course.marking.isolation.runner import Runner
@@ -48,10 +47,10 @@ class Work:
         self.unusable = [file for file in files if file.problem]
         self._codes: list[Code] = []
         self._needs_pytorch = False
-        deadline = time.monotonic() + READING_SECONDS
+        limit = Limit(READING_SECONDS)
         for file in sorted((file for file in files if not file.problem), key=_recency):
             try:
-                self._codes.append(run_until(deadline, partial(Code, file.cells)))
+                self._codes.append(limit.run(partial(Code, file.cells)))
                 self.files.append(file)
             except (RecursionError, OutOfTime):
                 self.unusable.append(File(file.parts, problem="holds too much tangled code to be read"))
@@ -96,7 +95,7 @@ class Work:
             return [code.answer(exercise.name, stub) for code in self._codes]
 
         try:
-            answers = run_until(time.monotonic() + exercise.time_limit, find)
+            answers = run_within(exercise.time_limit, find)
         except (RecursionError, OutOfTime):
             return Mark(exercise, Verdict("error", "Your function depends on too much other code."))
         attempts = [(file, answer) for file, answer in zip(self.files, answers, strict=True) if answer]

@@ -4,7 +4,6 @@ import builtins
 import importlib
 import io
 import marshal
-import time
 import traceback
 from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
 from types import CodeType, FunctionType, ModuleType
@@ -12,7 +11,7 @@ from typing import Any
 
 from tensorlab.course.base.library import library_in
 from tensorlab.course.base.surroundings import settings_for_a_check, start_case
-from tensorlab.course.checking.observing.deadline import OutOfTime, run_until
+from tensorlab.course.checking.observing.deadline import OutOfTime, run_within
 from tensorlab.course.checking.observing.translation import Recorder, to_library
 from tensorlab.course.checking.observing.watching import (
     DRIVER_MODULE,
@@ -83,7 +82,7 @@ def observe(answer: Function, task: Task, library: ModuleType | None = None) -> 
         if task.watch_operations or task.probes:
             activity = stack.enter_context(watch_operations(library, _namespace(answer)))
         try:
-            run_until(time.monotonic() + task.time_limit, run_cases)
+            run_within(task.time_limit, run_cases)
         except OutOfTime:
             run.timed_out = True
     return run

@@ -11,7 +11,6 @@ import os
 import pickle
 import sys
 import threading
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
@@ -20,7 +19,7 @@ import numpy as np
 
 import tensorlab
 from tensorlab.course.base.surroundings import start_case
-from tensorlab.course.checking.observing.deadline import OutOfTime, run_until
+from tensorlab.course.checking.observing.deadline import OutOfTime, run_within
 from tensorlab.course.checking.observing.observer import (
     LONGEST_SOURCE_LINE,
     describe_failure,
@@ -139,7 +138,7 @@ def _carry_out(job: Job) -> Reply:
     names: dict[str, Any] = {"__name__": "__main__", "get_ipython": NoShell, "display": print}
     start_case(tensorlab, 0)
     try:
-        failures = run_until(time.monotonic() + job.task.time_limit, lambda: _load(job, names))
+        failures = run_within(job.task.time_limit, lambda: _load(job, names))
     except OutOfTime:
         return Reply(job.number, Run(timed_out=True))
     if job.definition in failures:
