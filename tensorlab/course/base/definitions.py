@@ -8,6 +8,7 @@ import inspect
 import textwrap
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 PLACEHOLDERS = ("...", "pass", "return ...", "raise NotImplementedError", "raise NotImplementedError()")
@@ -28,10 +29,18 @@ def definition_in(source: str, name: str) -> ast.FunctionDef | None:
     return next((node for node in functions if node.name == name), None)
 
 
-def definition_of(function: Callable[..., Any]) -> ast.FunctionDef | None:
+def definition_of(function: Callable[..., Any], name: str = "") -> ast.FunctionDef | None:
+    """Its `def`. If it is a decorator's wrapper round a function of this name, that function's."""
+    layers = [function]
+    for layer in layers:
+        for cell in getattr(layer, "__closure__", None) or ():
+            with suppress(ValueError):  # The cell is empty.
+                if inspect.isfunction(cell.cell_contents) and cell.cell_contents not in layers:
+                    layers.append(cell.cell_contents)
+    function = next((layer for layer in layers if getattr(layer, "__name__", None) == name), function)
     try:
         return definition_in(textwrap.dedent(inspect.getsource(function)), function.__name__)
-    except (OSError, TypeError):
+    except (OSError, TypeError, AttributeError, ValueError):
         return None
 
 

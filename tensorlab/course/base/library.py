@@ -9,11 +9,16 @@ import tensorlab
 LIBRARIES = ("tensorlab", "torch")
 
 
-def callers_globals() -> dict[str, Any]:
-    """The globals of the nearest caller outside the course tools."""
+def callers_frame() -> FrameType | None:
+    """The nearest caller outside the course tools."""
     frame: FrameType | None = sys._getframe()
     while frame and frame.f_globals.get("__name__", "").startswith("tensorlab.course"):
         frame = frame.f_back
+    return frame
+
+
+def callers_globals() -> dict[str, Any]:
+    frame = callers_frame()
     return frame.f_globals if frame else {}
 
 

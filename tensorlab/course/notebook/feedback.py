@@ -10,16 +10,18 @@ from typing import Any
 from tensorlab.course.base import definitions
 from tensorlab.course.base.disk import course_folder, solutions_withheld
 from tensorlab.course.base.library import callers_globals
+from tensorlab.course.base.naming import name_meant
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.checking.checker import Verdict, checker_for
 from tensorlab.course.checking.declaration import Exercise
 from tensorlab.course.checking.observing.observer import library_used_by
+from tensorlab.course.notebook.renames import Renames
 from tensorlab.course.pictures import page
 from tensorlab.course.pictures.drawing import GREY, MARK
 from tensorlab.course.pictures.progress_page import progress_html
 from tensorlab.course.pictures.verdicts import verdict_html, verdict_text
 from tensorlab.course.records.catalog import Catalog
-from tensorlab.course.records.progress import Progress, is_saved
+from tensorlab.course.records.progress import Progress, checks_version, is_saved
 
 FunctionOrName = Callable[..., Any] | str
 OwnFile = str | os.PathLike[str] | None
@@ -40,14 +42,16 @@ def check(answer: FunctionOrName, *, exercises: OwnFile = None) -> None:
         function = callers_globals().get(answer) if isinstance(answer, str) else answer
         if not callable(function):
             raise Unusable(f"There is no function `{name}` yet. Run the cell that defines it.")
-        definition = definitions.definition_of(function)
+        _warn_if_renamed(name, function)
+        definition = definitions.definition_of(function, name)
         if definition and definitions.is_stub(definition, catalog.stub(exercise)):
             advice = NOT_ATTEMPTED.get(exercise.kind, "Write your answer, then run this cell again.")
             verdict = Verdict("not_attempted", advice)
         else:
             verdict = checker_for(exercise, library_used_by(function)).check(function)
             fingerprint = definitions.fingerprint(definition) if definition else ""
-            _progress().record_verdict(name, verdict.status, fingerprint)
+            checks = checks_version(catalog.chapter(exercise.chapter))
+            _progress().record_verdict(name, verdict.status, fingerprint, checks)
         page.publish(
             verdict_html(name, verdict, _next_step(catalog, exercise, verdict, exercises)),
             verdict_text(name, verdict),
@@ -107,6 +111,9 @@ def _never_raising() -> Iterator[None]:
     try:
         yield
         notices = _progress().notices()
+    except KeyboardInterrupt:
+        print("Stopped. Run the cell again when you are ready.")
+        return
     except Unusable as error:
         notices = [str(error)]
     except Exception as error:
@@ -120,16 +127,27 @@ def _catalog(own_file: OwnFile) -> Catalog:
 
 
 def _look_up(tool: str, answer: FunctionOrName, own_file: OwnFile) -> tuple[Catalog, Exercise]:
-    name = answer if isinstance(answer, str) else getattr(answer, "__name__", None)
-    if not isinstance(name, str):
+    catalog = _catalog(own_file)
+    name = name_meant(answer, catalog.find)
+    if name is None:
         raise Unusable(f"Give `{tool}` the function itself, not its result: `{tool}(f)`, not `{tool}(f(x))`.")
     if name == "<lambda>":
         raise Unusable("Write your answer with `def`, under the exercise's own name.")
-    catalog = _catalog(own_file)
     if exercise := catalog.find(name):
         return catalog, exercise
     advice = "Keep the name that the notebook gave the function."
     raise Unusable(f"There is no exercise called `{name}`.{catalog.suggestion(name)} {advice}")
+
+
+def _warn_if_renamed(name: str, function: object) -> None:
+    if rename := _renames.of(name, function):
+        advice = f"Give the function its name back, `def {name}`, and run its cell again."
+        if rename.is_certain:
+            cause = f"The cell that defined `{name}` now defines `{rename.new_name}` instead."
+            raise Unusable(f"{cause} Only the old `{name}` is left to check, and it is not saved. {advice}")
+        cause = f"This checks the old `{name}`, from a cell that ran earlier, and not `{rename.new_name}`."
+        words = f"{cause} Did you rename it? {advice}"
+        page.publish(page.callout(words, "", MARK), words)
 
 
 def _next_step(catalog: Catalog, exercise: Exercise, verdict: Verdict, own_file: OwnFile) -> str:
@@ -153,3 +171,5 @@ def _progress() -> Progress:
 
 
 _progress_of = functools.cache(Progress)  # One for each folder, as it holds what could not be saved.
+_renames = Renames()
+_renames.watch()

@@ -9,8 +9,10 @@ from typing import Any
 
 from filelock import FileLock
 
+from tensorlab import __version__
 from tensorlab.course.base.disk import OUR_FOLDER, course_folder, unused_path, write_atomically
 from tensorlab.course.checking.plain_data import STATUSES
+from tensorlab.course.records.catalog import Chapter
 
 FORMAT = 1
 LOCK_SECONDS = 5  # How long to wait for another notebook that is saving.
@@ -42,9 +44,9 @@ class Progress:
     def statuses(self) -> dict[str, str]:
         return {name: entry["status"] for name, entry in self.entries().items() if "status" in entry}
 
-    def record_verdict(self, name: str, status: str, fingerprint: str) -> None:
+    def record_verdict(self, name: str, status: str, fingerprint: str, checks: str = "") -> None:
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        self._record(name, {"status": status, "answer": fingerprint, "checked": now})
+        self._record(name, {"status": status, "answer": fingerprint, "checks": checks, "checked": now})
 
     def take_hint(self, name: str, available: int) -> int:
         """Count one more hint as seen, and return how many that makes."""
@@ -107,6 +109,11 @@ class Progress:
                 "safe in your notebooks: run their checks again to get the ticks back."
             )
             return {}
+
+
+def checks_version(chapter: Chapter) -> str:
+    """What a verdict was reached with. The cases come from the course's code as well as the chapter's."""
+    return f"{__version__} {chapter.fingerprint}"
 
 
 def is_saved() -> bool:
