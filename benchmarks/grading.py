@@ -2,6 +2,7 @@
 
 python -m benchmarks.grading                                  100 learners, the whole course
 python -m benchmarks.grading --learners 100 1000 --chapters 4  time and memory as the class grows
+python -m benchmarks.grading --learners 20 --cleared           no stored verdicts, so most are replayed
 python -m benchmarks.grading --learners 30 --chapters 4 --nbgrader PATH/TO/nbgrader
 
 nbgrader gets every advantage: notebooks with no lesson cells, our own checks with their expected values
@@ -139,6 +140,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--learners", type=int, nargs="+", default=[100])
     parser.add_argument("--chapters", nargs="*", default=[])
+    parser.add_argument("--cleared", action="store_true", help="save the notebooks without outputs")
     parser.add_argument("--nbgrader", help="the program, which may be in an environment of its own")
     options = parser.parse_args()
     chapters = CATALOG.choose(options.chapters) or CATALOG.chapters
@@ -151,7 +153,9 @@ def main() -> None:
     print(f"{sum(len(chapter.exercises) for chapter in chapters)} exercises. {make_sandbox().description}")
     for size in options.learners:
         with tempfile.TemporaryDirectory() as folder:
-            rows = generated_class.generate(Path(folder, "class"), size, chapters, messy=False)
+            rows = generated_class.generate(
+                Path(folder, "class"), size, chapters, messy=False, cleared=options.cleared
+            )
             expected = {name: list(row.statuses.values()).count("passed") for name, row in rows.items()}
             for name, grader in graders.items():
                 cost, scores = grader(Path(folder))

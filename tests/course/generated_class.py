@@ -107,6 +107,15 @@ def worked_notebook(chapter, choose):
     return notebook
 
 
+def _store_verdicts(notebook, statuses):
+    """Give each check the status that it showed. With no statuses, clear every output."""
+    for cell in _code(notebook):
+        cell["outputs"] = cell["outputs"] if statuses else []
+        for output in cell["outputs"]:
+            if "exercise" in (verdict := output.get("metadata", {}).get("tensorlab", {})):
+                verdict["status"] = statuses[verdict["exercise"]]
+
+
 # Mess inside a notebook
 
 
@@ -236,13 +245,13 @@ def _packed(files, number):
     ][number % 5]()
 
 
-def generate(folder, size, chapters, *, messy=True, wrong_share=0.2):
+def generate(folder, size, chapters, *, messy=True, wrong_share=0.2, cleared=False):
     """Write a class into a folder, and return what each learner's row should be, by name."""
     expected, canvas, moodle = {}, {}, {}
     uploads = itertools.count(50_000)
     for number in range(size):
         rng, row = random.Random(number), Expected()
-        files = _files_of(number, chapters, rng, row, messy, wrong_share)
+        files = _files_of(number, chapters, rng, row, messy, wrong_share, cleared)
         name = f"{NAMES[number % len(NAMES)]} {number}" if messy else f"Learner {number}"
         hand_ins = [_packed(files, number // 4) if messy else files]
         if messy and number % 11 == 10:
@@ -278,7 +287,7 @@ def generate(folder, size, chapters, *, messy=True, wrong_share=0.2):
     return expected
 
 
-def _files_of(number, chapters, rng, row, messy, wrong_share):
+def _files_of(number, chapters, rng, row, messy, wrong_share, cleared):
     def choose(chapter, name):
         right, wrong = answers_to(chapter, name)
         text, status = rng.choice(wrong if rng.random() < wrong_share else right)
@@ -292,6 +301,7 @@ def _files_of(number, chapters, rng, row, messy, wrong_share):
     files = {}
     for position, chapter in enumerate(chapters):
         notebook = worked_notebook(chapter, functools.partial(choose, chapter))
+        _store_verdicts(notebook, None if cleared else row.statuses)
         turn = number + position if messy else 0
         MESSES[turn % len(MESSES)](notebook, rng)
         files[RENAMINGS[turn % len(RENAMINGS)].format(chapter.name)] = _saved(notebook, turn)

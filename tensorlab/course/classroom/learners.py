@@ -88,8 +88,7 @@ def gather(
 def _put_aside(file: File, store: Path, exercises: Set[str]) -> Entry:
     store.write_bytes(pickle.dumps(file))
     defined = exercises & set(re.findall(r"\bdef (\w+)", "\n".join(file.cells)))
-    light = replace(file, cells=[], submission=file.submission and replace(file.submission, verdicts={}))
-    return Entry(light, store, tuple(map(sys.intern, defined)))
+    return Entry(file.without_contents(), store, tuple(map(sys.intern, defined)))
 
 
 def _are_parts_of_one_work(entries: list[Entry]) -> bool:

@@ -110,7 +110,8 @@ def exercises(as_json: AsJson = False, own: OwnFiles = None) -> None:
 @app.command()
 def check(paths: Paths, as_json: AsJson = False, own: OwnFiles = None) -> None:
     """Check saved work. Exits 0 if all passed, 1 if not, and 2 on unusable input."""
-    work = Work([file for path in paths for file in Walker().walk(path)], Catalog(own or ()))
+    files = [file for path in paths for file in Walker().walk(path)]
+    work = Work(files, Catalog(own or ()), look_beside=True)
     marks = _mark(work, own)
     if as_json:
         _print_json([mark.to_json() for mark in marks])
@@ -139,7 +140,7 @@ def submit(
     submitting.pack(work, marks, name.strip(), output)
     print_marks(marks)
     saved = Progress(folder)
-    for note in [*work.notes(marks), *submitting.surprises(marks, saved.entries()), *saved.notices()]:
+    for note in [*work.notes(marks), *submitting.surprises(work, marks, saved.entries()), *saved.notices()]:
         say(f"Note: {note}")
     say(f"Wrote {output}. Hand that file in.")
 

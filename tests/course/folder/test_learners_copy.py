@@ -9,10 +9,12 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from tensorlab.course import check
 from tensorlab.course.base.definitions import definition_in, fingerprint
 from tensorlab.course.records import catalog
 from tensorlab.course.records.fingerprints import checks_fingerprint
 from tensorlab.course.records.progress import Progress
+from tests.course import exercise_checks
 from tests.course.small_course import HEADER, RIGHT, STUBS, WRONG, cells_of, notebook, save, worked
 
 pytestmark = pytest.mark.usefixtures("small")
@@ -147,6 +149,26 @@ def test_submit_explains_each_verdict_that_differs_from_saved_progress(started, 
     assert "may be unsaved" in notes["double"]
     assert "save the notebook" in notes["center"]
     assert "Restart the kernel" in notes["negate"]
+
+
+@pytest.mark.parametrize("checks_then", ["1.0.0 an older chapter", None], ids=["older", "not saved"])
+def test_submit_says_that_the_check_became_stricter_when_the_same_answer_passed_before(
+    started, run, checks_then
+):
+    save(FIRST, notebook([HEADER, WRONG]))
+    entry = {"status": "passed", "answer": fingerprint(definition_in(WRONG, "double"))}
+    entry |= {"checks": checks_then} if checks_then else {}
+    save(Progress(FIRST.parent).file, json.dumps({"format": 1, "exercises": {"double": entry}}))
+    words = run("submit", "-o", "w.zip").out
+    assert "has become stricter" in words and "save" not in words
+
+
+def test_submit_blames_the_notebook_when_the_check_is_the_one_that_passed(started, run, monkeypatch):
+    monkeypatch.chdir(FIRST.parent)
+    answer = "def double(x):\n    return x * K"
+    check(exercise_checks.run(f"K = 2\n{answer}", "<cell with K>")["double"])
+    save(Path(FIRST.name), notebook([HEADER, "K = 3", answer]))
+    assert "something that it uses has changed" in run("submit", "-o", "w.zip").out
 
 
 def test_submission_holds_the_fingerprint_that_grading_accepts_for_each_chapter(started, run):

@@ -4,6 +4,7 @@ import pytest
 
 from tensorlab.course.base.definitions import definition_in
 from tensorlab.course.marking.answers.finding import Code
+from tensorlab.course.marking.answers.statements import Statement
 
 STUB = "def f():\n    ..."
 USES_K = "def f():\n    return k"
@@ -28,8 +29,7 @@ CASES = {
     "augmented": (["k = 0", "k += 1", USES_K], 1),
     "item and method": (["k = [0]", "k[0] = 1", "k.append(2)", USES_K], [1, 2]),
     "filled in a loop": (["k = {}", "for i in range(2):\n    k[i] = i", USES_K], {0: 0, 1: 1}),
-    "changed through global": (["k = 0", "def set():\n    global k\n    k = 1", "set()", USES_K], 1),
-    "changed as an argument": (["k = []", "def fill(items): items.append(1)", "fill(k)", USES_K], [1]),
+    "built-in that is used again further down": (["def f(): return max(0, 1)", "check(f)", "max = 2"], 1),
     "bound in one branch": (["k = 1", "if False:\n    k = 2", USES_K], 1),
     "helper sees the check's constants": (
         ["def g(): return k", "k = 1", "def f(): return g()", "check(f)", "k = 2"],
@@ -94,6 +94,13 @@ def test_answer_returns_what_the_learner_saw(cells, expected):
 @pytest.mark.parametrize("cells", [[], [STUB, "check(f)"], ["def f():  # To do.\n\t..."], ["f = lambda: 1"]])
 def test_absent_or_unchanged_is_no_attempt(cells):
     assert answer_in(cells) is None
+
+
+def test_each_link_of_a_long_chain_is_followed_once(monkeypatch):
+    steps, replaces = [], Statement.replaces
+    monkeypatch.setattr(Statement, "replaces", lambda *arguments: steps.append(1) or replaces(*arguments))
+    assert len(answer_in(["k = []", *["k.append(len(k))"] * 1000, USES_K]).program) == 1002
+    assert len(steps) <= 1001
 
 
 def test_answer_that_does_not_parse_is_still_the_attempt():

@@ -111,10 +111,11 @@ def test_teachers_variables_are_not_passed_on(verdict_on, monkeypatch):
 @pytest.mark.parametrize("attempt", ["network", "write", "sight"])
 def test_bubblewrap_stops_what_a_plain_process_can_do(verdict_on, request, here, attempt, which, status):
     request.getfixturevalue(which)
+    escaped = str(here / "escaped")  # SQLite writes it from C, which only bubblewrap can stop.
     with socket.create_server(("127.0.0.1", 0), backlog=50) as server:
         body = {
             "network": f"import socket; socket.create_connection({server.getsockname()}, 0.5).close()",
-            "write": f"open({str(here / 'escaped')!r}, 'w').close()",
+            "write": f"import sqlite3; sqlite3.connect(':memory:').execute('ATTACH ? AS new', [{escaped!r}])",
             "sight": f"os.stat({str(save(here / 'other learner.ipynb', worked()))!r})",
         }[attempt]
         assert verdict_on(f"{body}\nreturn x * 2")[0] == status
@@ -167,7 +168,7 @@ def test_reply_of_the_wrong_form_is_refused(text):
 )
 def test_worker_is_replaced_only_when_it_really_ran_out_of_memory(tensorlab_command, error, status):
     answers = {
-        "double": f"import math\ndef double(x):\n    math.is_used = True\n    raise {error}",
+        "double": f"import math\ndef double(x):\n    vars(math).update(is_used=True)\n    raise {error}",
         "negate": "import math\ndef negate(x):\n    return x if hasattr(math, 'is_used') else -x",
     }
     result = tensorlab_command("check", save(Path("a.ipynb"), worked(**answers)), "--json")

@@ -1,4 +1,4 @@
-"""Walking folders and zips, within limits. No name from an archive is ever used as a path."""
+"""Walking folders and zips, within limits. No name from an archive is ever used as a path here."""
 
 import io
 import os
@@ -16,12 +16,13 @@ from tensorlab.course.base.decoding import ZIP_NAME_ENCODINGS, decode
 from tensorlab.course.base.disk import is_course_copy
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.base.wording import printable
-from tensorlab.course.marking.answers.documents import is_named_as_code, read_code
+from tensorlab.course.marking.answers.documents import Verdicts, is_named_as_code, read_code
 from tensorlab.course.records import manifest
 from tensorlab.course.records.manifest import Manifest
 
 MEGABYTE = 1_000_000
 LARGEST_FILE = 50 * MEGABYTE
+LARGEST_DATA_FILE = 5 * MEGABYTE
 DEEPEST_NESTING = 4
 LEARNERS_ARCHIVE = (2_000, 200 * MEGABYTE)  # Files and bytes, with those of the zips inside it.
 PLATFORMS_EXPORT = (100_000, 20_000 * MEGABYTE)
@@ -46,6 +47,12 @@ class File:
     course_depth: int = 0  # How many lead to the copy of the course that it lies in.
     upload: int = 0  # A learning platform's count of uploads, which outranks `modified`.
     path: Path | None = None  # On disk: its own, or its archive's.
+    verdicts: Verdicts = field(default_factory=dict)  # As its outputs show them. They earn nothing.
+    data: bytes | None = None  # The content of a small file that is not code, which a notebook may read.
+
+    def without_contents(self) -> "File":
+        submission = self.submission and replace(self.submission, verdicts={})
+        return replace(self, cells=[], verdicts={}, data=None, submission=submission)
 
     @property
     def name(self) -> str:
@@ -125,15 +132,18 @@ class Walker:
     def _stream(self, stream: IO[bytes], file: File, depth: int, budget: Budget | None) -> Iterator[File]:
         is_zip = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
         stream.seek(0)
+        data = None
         try:
             if is_zip and self.open_archives and not ZIPS_IN_DISGUISE.search(file.parts[-1]):
                 yield from self._archive(stream, file, depth + 1, budget)
             elif len(data := stream.read(LARGEST_FILE + 1)) > LARGEST_FILE:
                 raise Unusable(_too_large())
             else:
-                yield replace(file, cells=read_code(file.parts[-1], data, self.encoding))
+                cells, verdicts = read_code(file.parts[-1], data, self.encoding)
+                yield replace(file, cells=cells, verdicts=verdicts)
         except Unusable as error:
-            yield replace(file, problem=str(error))
+            is_data = len(data or b"") <= LARGEST_DATA_FILE and not is_named_as_code(file.parts[-1])
+            yield replace(file, problem=str(error), data=data if is_data else None)
 
     def _archive(self, stream: IO[bytes], file: File, depth: int, budget: Budget | None) -> Iterator[File]:
         if depth > DEEPEST_NESTING:

@@ -26,20 +26,21 @@ class Statement:
         return self.node.name if isinstance(self.node, ast.FunctionDef) else None
 
     @cached_property
+    def functions(self) -> set[str]:
+        """Those that it defines, under an `if` or a `try` too."""
+        nested = {node.name for node in self._run_now if isinstance(node, ast.FunctionDef)}
+        return {self.defines} if self.defines else nested
+
+    @cached_property
     def binds(self) -> set[str]:
         if self.node is None or isinstance(self.node, DEFINITIONS):
             return {getattr(self.node, "name", self.broken_name or "")}
         if isinstance(self.node, ast.AnnAssign) and self.node.value is None:
             return set()
-        names = set()
-        for node in self._run_now:
-            if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-                names.add(node.id)
-            elif isinstance(node, ast.alias):
-                names.add(node.asname or node.name.partition(".")[0])
-            elif isinstance(node, DEFINITIONS):
-                names.add(node.name)
-        return names
+        nodes = self._run_now
+        names = {n.id for n in nodes if isinstance(n, ast.Name) and not isinstance(n.ctx, ast.Load)}
+        names |= {n.asname or n.name.partition(".")[0] for n in nodes if isinstance(n, ast.alias)}
+        return names | {n.name for n in nodes if isinstance(n, DEFINITIONS)}
 
     def replaces(self, name: str) -> bool:
         """Whether the name's earlier value is gone for certain. `import a.b` adds to `a`."""
@@ -48,44 +49,31 @@ class Statement:
         return name in self.binds and isinstance(self.node, PLAIN_BINDERS)
 
     @cached_property
-    def sets_attributes_of(self) -> set[str]:
-        """The `a` of `a.b.c = 1`."""
-        stores = (n for n in self._run_now if isinstance(n, ast.Attribute) and type(n.ctx) is not ast.Load)
-        return set(filter(None, map(_owner, stores)))
+    def writes(self) -> set[str]:
+        """The `a` of `a.b = 1` and `a[0] = 1`."""
+        return _written(self._run_now)
 
     @cached_property
-    def may_change(self) -> set[str]:
-        """The names whose objects it may change in place."""
-        return _written(self._run_now) | _receivers(self._run_now)
-
-    @cached_property
-    def calls(self) -> dict[str, set[str]]:
-        """Each function that it calls by name, with the names that it hands to it."""
-        found: dict[str, set[str]] = {}
-        for node in self._run_now:
-            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
-                found.setdefault(node.func.id, set()).update(_roots(node.args))
-        return found
-
-    @cached_property
-    def side_effects(self) -> set[str]:
-        """For a function: the globals and parameters that a call may change."""
-        inside = list(ast.walk(self.node)) if self.node else []
+    def writes_later(self) -> set[str]:
+        """The globals that its functions rebind or write to."""
+        inside = list(ast.walk(self.node)) if self.node and self.uses_later else []
         declared = {name for node in inside if isinstance(node, ast.Global) for name in node.names}
-        return declared | ((_written(inside) | _receivers(inside)) & (self.uses_later | self.parameters))
+        return declared | (_written(inside) & self.uses_later)
 
     @cached_property
-    def parameters(self) -> set[str]:
-        return {item.arg for item in self.node.args.args} if isinstance(self.node, ast.FunctionDef) else set()
+    def calls_methods_of(self) -> set[str]:
+        """The `a` of `a.anything()`, where the result is not used."""
+        alone = (node.value for node in self._run_now if isinstance(node, ast.Expr))
+        called = (node.func for node in alone if isinstance(node, ast.Call))
+        return _roots(node for node in called if isinstance(node, ast.Attribute))
 
     @cached_property
-    def checks(self) -> set[str]:
-        """The names that it calls `check` on."""
-        return {
-            str(getattr(node.args[0], "id", None) or getattr(node.args[0], "value", ""))
-            for node in self._run_now
-            if isinstance(node, ast.Call) and node.args and _called(node) == "check"
-        }
+    def checks(self) -> str | None:
+        """The `f` of a statement that is just `check(f)`."""
+        match self.node:
+            case ast.Expr(ast.Call(ast.Name("check") | ast.Attribute(attr="check"), [first, *_])):
+                return str(getattr(first, "id", None) or getattr(first, "value", ""))
+        return None
 
     @cached_property
     def imports(self) -> set[str]:
@@ -96,7 +84,7 @@ class Statement:
     @cached_property
     def alias_of(self) -> str | None:
         """The `torch` of `nn = torch.nn`."""
-        return _owner(self.node.value) if isinstance(self.node, ast.Assign) else None
+        return min(_roots([self.node.value]), default=None) if isinstance(self.node, ast.Assign) else None
 
     @cached_property
     def uses_now(self) -> set[str]:
@@ -111,7 +99,7 @@ class Statement:
         try:
             with warnings.catch_warnings(action="ignore"):
                 scopes = symtable.symtable(self.text, "<cell>", "exec").get_children()
-        except (SyntaxError, ValueError):
+        except (SyntaxError, ValueError, RecursionError):
             return set()
         for scope in scopes:
             scopes.extend(scope.get_children())
@@ -139,44 +127,17 @@ def _parts_run_now(node: ast.AST) -> Iterator[ast.AST]:
         yield from ast.iter_child_nodes(node)
 
 
-def _called(call: ast.Call) -> str:
-    return str(getattr(call.func, "id", None) or getattr(call.func, "attr", ""))
-
-
-def _owner(node: ast.AST) -> str | None:
-    """The `a` of `a.b.c`."""
-    while isinstance(node, ast.Attribute):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else None
-
-
 def _roots(nodes: Iterable[ast.AST]) -> set[str]:
-    """The `a` of each `a.b[0].c()`."""
+    """The `a` of each `a.b[0].c`."""
     names = set()
     for node in nodes:
-        while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
-            node = node.func if isinstance(node, ast.Call) else node.value
+        while isinstance(node, ast.Attribute | ast.Subscript):
+            node = node.value
         if isinstance(node, ast.Name):
             names.add(node.id)
     return names
 
 
 def _written(nodes: list[ast.AST]) -> set[str]:
-    """The `a` of `a[0] = 1`, `f(out=a)` and `zeros_(a)`."""
-    targets: list[ast.AST] = []
-    for node in nodes:
-        if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
-            targets.append(node)
-        elif isinstance(node, ast.keyword) and node.arg == "out":
-            targets.append(node.value)
-        elif isinstance(node, ast.Call) and _called(node).endswith("_"):
-            targets += node.args[:1]
-    return _roots(targets)
-
-
-def _receivers(nodes: list[ast.AST]) -> set[str]:
-    """The `a` of `a.add_(1)`, `a.pop()`, and of `a.anything()` whose result is not used."""
-    alone = [node.value for node in nodes if isinstance(node, ast.Expr)]
-    calls = (node for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute))
-    changing = ("_", "pop", "setdefault")
-    return _roots(call for call in calls if call in alone or _called(call).endswith(changing))
+    parts = (node for node in nodes if isinstance(node, ast.Attribute | ast.Subscript))
+    return _roots(node for node in parts if not isinstance(node.ctx, ast.Load))

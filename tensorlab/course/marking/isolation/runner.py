@@ -20,16 +20,25 @@ import psutil
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.checking.checker import Checker, Verdict, timeout_verdict
 from tensorlab.course.checking.judging.trials import explain, origin
+from tensorlab.course.checking.observing.deadline import LONGEST_TICK, PATIENCE
 from tensorlab.course.marking.answers.finding import Answer
 from tensorlab.course.marking.isolation.confinement import MEMORY
 from tensorlab.course.marking.isolation.sandbox import Sandbox
-from tensorlab.course.marking.isolation.wire import LONGEST_REPLY, Job, Reply, decode_object
-from tensorlab.course.marking.isolation.worker import READY
+from tensorlab.course.marking.isolation.wire import (
+    LONGEST_REPLY,
+    READY,
+    Job,
+    Opening,
+    Reply,
+    Step,
+    decode_object,
+)
 
-STARTING_SECONDS = 120
+STARTING_SECONDS = 60
 GRACE_SECONDS = 3  # For the worker to stop an answer itself, before it is killed.
 WATCH_SECONDS = 0.05  # Between looks at a worker's memory and threads.
 MOST_THREADS = 64  # In all its processes together.
+READ = b""  # A request for a line. Any other is something to send.
 GARBLED = "Your function interfered with the checker, so its result could not be read."
 
 
@@ -54,7 +63,8 @@ class Runner:
     def __exit__(self, *_: object) -> None:
         self._end_worker()
 
-    def check(self, checker: Checker, answer: Answer, modules: dict[str, str]) -> Verdict:
+    def check(self, checker: Checker, answer: Answer, modules: dict[str, str]) -> tuple[Verdict, bool]:
+        """The verdict, and whether all of the answer's program ran without an error."""
         checker.validate()
         program = [statement.text for statement in answer.program]
         position = len(program) - 1 - answer.program[::-1].index(answer.definition)
@@ -62,16 +72,16 @@ class Runner:
         is_fresh = self._worker is None
         self._worker = self._worker or Worker(self._sandbox)
         try:
-            reply = self._worker.carry_out(job, is_fresh)
-            verdict = _judge(checker, reply)
+            reply = self._worker.carry_out(job)
+            verdict = judge_reply(checker, reply)
         except WorkerLost as lost:
             self._end_worker()
             if is_fresh or lost.verdict.status == "timeout":
-                return lost.verdict
+                return lost.verdict, True
             return self.check(checker, answer, modules)  # An earlier answer may have been to blame.
         if reply.spoiled or verdict.status == "timeout":
             self._end_worker()
-        return verdict
+        return verdict, reply.load_failure is None
 
     def _end_worker(self) -> None:
         if self._worker:
@@ -79,7 +89,7 @@ class Runner:
         self._worker = None
 
 
-def _judge(checker: Checker, reply: Reply) -> Verdict:
+def judge_reply(checker: Checker, reply: Reply) -> Verdict:
     run, failure = reply.run, reply.load_failure
     if run is None:
         if failure is None:
@@ -112,28 +122,42 @@ class Worker:
             env=sandbox.variables(self._scratch.name),
             start_new_session=True,
         )
-        self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
+        self.last_wait = 0.0  # What the last line cost, in seconds of processor time.
+        self._is_fresh = True
+        self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=self._converse, daemon=True).start()
 
-    def carry_out(self, job: Job, is_fresh: bool) -> Reply:
-        self._jobs.put(job)
-        too_slow = timeout_verdict(job.task.time_limit)
+    def carry_out(self, job: Job) -> Reply:
+        self.prepare(job)
+        reply = self.receive(job.task.time_limit)
+        if not isinstance(reply, Reply) or reply.number != job.number:
+            raise WorkerLost(Verdict("error", GARBLED))
+        return reply
+
+    def prepare(self, job: Job | Opening) -> None:
+        """Send a job, and wait for what is not the learner's time: starting, and importing libraries."""
+        is_fresh, self._is_fresh = self._is_fresh, False
+        self.send(job)
+        too_slow = Verdict("error", "An import that your function needs never finished.")
         if self._next_line(STARTING_SECONDS, too_slow) != READY:
             self._stderr.seek(0)
             if is_fresh and (stderr := self._stderr.read().decode(errors="replace")):
                 raise Unusable(f"The process that runs answers would not start:\n{stderr}")
             raise WorkerLost(Verdict("error", "An import that your function needs ended the process."))
-        line = self._next_line(job.task.time_limit + GRACE_SECONDS, too_slow)
+
+    def send(self, message: Job | Opening | Step) -> None:
+        self._requests.put(pickle.dumps(message))
+
+    def receive(self, seconds: float) -> object:
+        """The next message, or None when the worker is ready for more."""
+        line = self._next_line(seconds, timeout_verdict(seconds))
         if not line:
             raise WorkerLost(Verdict("error", "Your function crashed Python, or ended it."))
         try:
-            reply = json.loads(line, object_hook=decode_object)
+            return None if line == READY else json.loads(line, object_hook=decode_object)
         except Exception as error:
             raise WorkerLost(Verdict("error", f"{GARBLED} Or it returned far too much.")) from error
-        if not isinstance(reply, Reply) or reply.number != job.number:
-            raise WorkerLost(Verdict("error", GARBLED))
-        return reply
 
     def kill(self) -> None:
         family = self._family()
@@ -142,40 +166,56 @@ class Worker:
         for member in family:
             _quietly(member.kill)
         self._process.wait()
-        self._jobs.put(None)
+        self._requests.put(None)
         self._stderr.close()
         self._scratch.cleanup()
 
     def _converse(self) -> None:
         """On a thread of its own, as a pipe may block and Windows cannot poll one."""
         jobs, replies = self._process.stdin, self._process.stdout
-        while job := self._jobs.get():
+        while (request := self._requests.get()) is not None:
+            if request == READ:
+                self._lines.put(replies.readline(LONGEST_REPLY))
+                continue
             with suppress(OSError):  # It has died, which the next line will show.
-                pickle.dump(job, jobs)
+                jobs.write(request)
                 jobs.flush()
-            self._lines.put(replies.readline(len(READY)))
-            self._lines.put(replies.readline(LONGEST_REPLY))
         _quietly(jobs.close)
         replies.close()
 
     def _next_line(self, seconds: float, too_slow: Verdict) -> bytes:
-        deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
-            with suppress(queue.Empty):
-                return self._lines.get(timeout=WATCH_SECONDS)
-            self._enforce_limits()
-        raise WorkerLost(too_slow)
+        """Wait until the worker has had this much processor time, or far longer on the clock."""
+        self._requests.put(READ)
+        processor = clock = 0.0
+        before, looked = None, time.monotonic()
+        try:
+            while processor < seconds + GRACE_SECONDS and clock < seconds * PATIENCE + GRACE_SECONDS:
+                try:
+                    return self._lines.get(timeout=WATCH_SECONDS)
+                except queue.Empty:
+                    used = self._enforce_limits()  # Most lines come before the first look, which is costly.
+                    processor += 0 if before is None else max(used - before, 0)
+                    before = used
+                finally:
+                    clock += min(time.monotonic() - looked, LONGEST_TICK)
+                    looked = time.monotonic()
+            raise WorkerLost(too_slow)
+        finally:
+            self.last_wait = max(processor, clock / PATIENCE)
 
-    def _enforce_limits(self) -> None:
-        memory = threads = 0
+    def _enforce_limits(self) -> float:
+        """Those on memory and threads. Returns the processor time that the worker has had."""
+        memory, threads, seconds = 0, 0, 0.0
         for member in self._family():
-            with suppress(psutil.Error):
+            with suppress(psutil.Error), member.oneshot():
                 memory += member.memory_info().rss
                 threads += member.num_threads()
+                seconds += sum(member.cpu_times()[:2])
         if memory > MEMORY:
             raise WorkerLost(Verdict("error", f"Your function used more than {MEMORY / 1e9:g} GB of memory."))
         if threads > MOST_THREADS:
             raise WorkerLost(Verdict("error", "Your function started too many processes or threads."))
+        return seconds
 
     def _family(self) -> list[psutil.Process]:
         try:

@@ -13,6 +13,7 @@ import numpy as np
 from tensorlab.course.checking.observing.translation import LONGEST_TEXT
 from tensorlab.course.checking.plain_data import DTYPES, Failure, Named, Observation, Run, Task, TensorData
 
+READY = b"ready\n"  # A worker's last line for an opening or a step, and its first for a job.
 LONGEST_REPLY = 64_000_000
 _DTYPES = {name: np.dtype(name) for name in DTYPES}
 
@@ -25,6 +26,35 @@ class Job:
     definition: int  # Which statement of the program is the answer.
     imports: list[str]
     modules: dict[str, str]  # The learner's own scripts, by the name that imports them.
+
+
+@dataclass
+class Opening:
+    """The start of a replay. Steps follow it."""
+
+    files: dict[tuple[str, ...], bytes]  # The scratch copy, by path.
+    notebook: tuple[str, ...]  # Its own path there.
+    is_script: bool
+    imports: list[str]
+    tasks: dict[str, Task]  # Of the exercises in doubt.
+    exercises: set[str]  # Every exercise that the notebook names.
+
+
+@dataclass
+class Step:
+    """A cell to run. Each observation is reported as a `Reached` and a `Reply`."""
+
+    source: str
+    seconds: float
+    watched: list[str]  # The exercises whose checks observe.
+    due: list[str]  # Those to observe after the cell, if it did not check them.
+
+
+@dataclass
+class Reached:
+    name: str
+    definition: str
+    is_checked: bool
 
 
 @dataclass
@@ -46,7 +76,7 @@ def _outermost_types(annotation: Any) -> tuple[type, ...]:
 # The classes that a reply may hold, and the types that each one's fields may have.
 FIELDS = {
     cls: {name: _outermost_types(annotation) for name, annotation in get_type_hints(cls).items()}
-    for cls in (Reply, Run, Observation, Failure, Named, TensorData)
+    for cls in (Reached, Reply, Run, Observation, Failure, Named, TensorData)
 }
 _CLASSES = {cls.__name__: cls for cls in FIELDS}
 

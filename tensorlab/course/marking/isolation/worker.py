@@ -12,6 +12,7 @@ import pickle
 import sys
 import threading
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -28,10 +29,10 @@ from tensorlab.course.checking.observing.observer import (
 )
 from tensorlab.course.checking.plain_data import Failure, Run
 from tensorlab.course.marking.answers.cells import statements_of
+from tensorlab.course.marking.answers.companions import as_saved
 from tensorlab.course.marking.isolation import confinement
-from tensorlab.course.marking.isolation.wire import Job, Reply, encode
+from tensorlab.course.marking.isolation.wire import READY, Job, Opening, Reached, Reply, encode
 
-READY = b"ready\n"
 PYTORCH_MODULES = ("", ".nn", ".nn.functional", ".optim", ".autograd", ".linalg", ".cuda")
 
 
@@ -53,16 +54,28 @@ def main(secrets: list[str]) -> None:
     _add_to_path(scratch)
     state = State()
     while jobs.peek(1):
-        job: Job = pickle.load(jobs)
-        _import_libraries(job)
-        finish_importing(sys.modules.get("torch", tensorlab))
+        job: Job | Opening = pickle.load(jobs)
+        _import_libraries(job.imports if isinstance(job, Opening) else _libraries_of(job))
+        if isinstance(job, Opening):
+            return _replay(job, jobs, replies)
         if state.module_count != len(sys.modules):
             state = State()
-        _send(replies, READY)  # The clock starts now: importing PyTorch is not the learner's time.
+        _send(replies, READY)  # The limit starts now: importing PyTorch is not the learner's time.
         _write_modules(job, scratch)
         reply = _carry_out(job)
         reply.spoiled = bool(job.modules) or state.has_changed() or _ran_out_of_memory(reply)
-        _send(replies, json.dumps(encode(reply)).encode() + b"\n")
+        _report(replies, reply)
+
+
+def _replay(opening: Opening, steps: Any, replies: IO[bytes]) -> None:
+    from tensorlab.course.marking.isolation.replaying import Replaying  # Most workers need no IPython.
+
+    confinement.refuse_downloads()
+    replaying = Replaying(opening, partial(_report, replies))
+    _send(replies, READY)
+    while steps.peek(1):
+        replaying.run(pickle.load(steps))
+        _send(replies, READY)
 
 
 class State:
@@ -111,26 +124,35 @@ def _send(replies: IO[bytes], line: bytes) -> None:
     replies.flush()
 
 
+def _report(replies: IO[bytes], message: Reached | Reply) -> None:
+    _send(replies, json.dumps(encode(message)).encode() + b"\n")
+
+
 def _add_to_path(scratch: Path) -> None:
     """Where a notebook has its own folder: after the standard library, and before installed packages."""
     installed = (position for position, entry in enumerate(sys.path) if entry.endswith("-packages"))
     sys.path.insert(next(installed, 0), str(scratch))
 
 
-def _import_libraries(job: Job) -> None:
+def _libraries_of(job: Job) -> list[str]:
     """What the answer and its scripts import, but not the scripts: running those is the learner's time."""
     scripts = [job.modules[name] for name in job.imports if name in job.modules]
     indirect = [name for script in scripts for line in statements_of(script) for name in line.imports]
-    for name in [*job.imports, *indirect]:
-        if name.partition(".")[0] not in job.modules:
-            with suppress(Exception):  # The answer's own import will report it.
-                importlib.import_module(name)
+    return [name for name in [*job.imports, *indirect] if name.partition(".")[0] not in job.modules]
+
+
+def _import_libraries(names: list[str]) -> None:
+    for name in names:
+        with suppress(Exception, SystemExit):  # The learner's own import will report it.
+            importlib.import_module(name)
+    library = sys.modules.get("torch", tensorlab)
+    finish_importing(library)
+    confinement.guard_saving(library)
 
 
 def _write_modules(job: Job, scratch: Path) -> None:
     for name, source in job.modules.items():
-        # The script may declare the encoding that it was saved in. The first declaration wins.
-        (scratch / f"{name}.py").write_text(f"# coding: utf-8\n{source}", encoding="utf-8")
+        (scratch / f"{name}.py").write_bytes(as_saved(source))
     importlib.invalidate_caches()
 
 
