@@ -10,7 +10,7 @@ from pathlib import Path
 LIST = Path(__file__).resolve().parents[1] / "tensorlab" / "core" / "pytorch_names.txt"
 OWNERS = (
     *("autograd", "backends", "cuda", "linalg", "nn", "nn.functional", "optim", "return_types", "sparse"),
-    *("testing", "nn.Module", "nn.Sequential", "optim.Optimizer"),
+    *("special", "testing", "nn.Module", "nn.Sequential", "optim.Optimizer"),
 )
 
 

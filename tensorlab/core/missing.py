@@ -12,7 +12,7 @@ from tensorlab.core.errors import explained, nearest
 
 
 @cache
-def _pytorch_names() -> dict[str, set[str]]:
+def pytorch_names() -> dict[str, set[str]]:
     with open(os.path.join(os.path.dirname(__file__), "pytorch_names.txt"), encoding="utf-8") as file:
         sections = [section.split() for section in file.read().split("\n\n")]
     return {owner.rstrip(":"): set(names) for owner, *names in sections}
@@ -25,7 +25,7 @@ def missing_attribute(subject: str, owner: str, name: str, offered: Iterable[str
 
 
 def _advice(owner: str, name: str, offered: Iterable[str]) -> str:
-    known = _pytorch_names()
+    known = pytorch_names()
     if name in known.get(owner, ()):
         lacking = f"PyTorch has {owner}.{name}, but tensorlab, a small part of PyTorch, does not."
         return f"{lacking} {nearest(name, offered)}".strip()

@@ -16,7 +16,7 @@ from tensorlab.course.checking.inputs import (
     size,
 )
 from tensorlab.course.checking.operations import RESHAPING
-from tensorlab.course.checking.rules import forbid, no_loops, only, uses
+from tensorlab.course.checking.rules import forbid, no_loops, only, smaller_than, uses
 from tensorlab.course.checking.values import device, dtype, ndarray, tensor
 
 __all__ = [
@@ -42,6 +42,7 @@ __all__ = [
     "prediction",
     "shape",
     "size",
+    "smaller_than",
     "tensor",
     "uses",
 ]

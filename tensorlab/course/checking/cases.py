@@ -8,15 +8,30 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from tensorlab.course.checking.inputs import Bound, Draw, Spec, names_in
-from tensorlab.course.checking.plain_data import Case, TensorData, map_leaves, tensors_in
+from tensorlab.course.checking.inputs import Bound, Draw, Flavour, Spec, names_in
+from tensorlab.course.checking.plain_data import Case, Leeway, TensorData, map_leaves, tensors_in
 from tensorlab.course.checking.values import to_arrays, to_data
 
-EDGES = ("size_one", "square", "non_contiguous", "empty", "ties")
+EDGES = ("size_one", "square", "non_contiguous", "empty", "ties", "other_dtype")
 DEFAULT_EDGES = ("size_one", "square", "non_contiguous")
 ATTEMPTS = 200  # At drawing one case that the exercise's limits allow.
 PROBE_SIZE = 40  # What a size grows to, to see whether an answer's work grows with it.
 PROBE_ELEMENTS = 5_000  # A case-maker is not asked for a larger n once a case has this many.
+LONGER_SIZES = (12, 9)
+FLOAT64_EDGE = "the input is float64, and so is the default dtype"
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What is to be special about one drawn case."""
+
+    edge: str = ""
+    sizes: Mapping[str, int] = field(default_factory=dict)
+    flavour: Flavour | None = None
+    scale: float = 1
+    probing: bool = False
+    heeds_where: bool = True
+    turn: int | None = None  # Which try at a variant this is. None for a case that the author asked for.
 
 
 @dataclass
@@ -32,6 +47,9 @@ class Recipe:
     where: Callable[..., Any] | None = None
     maker: Callable[[np.random.Generator, int], Any] | None = None  # The declaration's `cases=`.
     examples: Sequence[Any] = ()
+    special: Mapping[str, Sequence[Any]] = field(
+        default_factory=dict
+    )  # Examples, by what is special in them.
 
     def __post_init__(self) -> None:
         self._seed = zlib.crc32(self.name.encode())
@@ -56,8 +74,11 @@ class Recipe:
             ordinary += [self._made(number, 2 + number % 5) for number in range(self.count)]
         if self.specs:
             for number in range(max(self.count, *(spec.options for spec in self.specs))):
-                ordinary.append(self._drawn(number) or self._give_up())
+                ordinary.append(self.drawn(number, Wish()) or self._give_up())
             edges = [case for edge in self.edges for case in self._edge_cases(edge) if case]
+        edges += [
+            Case(_arguments(each), edge) for edge, examples in self.special.items() for each in examples
+        ]
         return [*sorted(ordinary, key=_clarity), *edges] or [Case([])]
 
     def probes(self) -> list[Case]:
@@ -70,12 +91,34 @@ class Recipe:
                 n *= 2
                 large = self._made(0, n)
             pairs += [self._made(0, 2), large]
-        if self.specs and (small := self._drawn(0, probing=True)):
-            for name in [*self._names, *self._batch(0)]:
-                low, high = self._limits.get(name, (0, 1))
-                if low != high and (grown := self._drawn(0, {name: PROBE_SIZE}, probing=True)):
-                    pairs += [small, grown]
+        if self.specs:
+            # Where the first case has no leading dimensions, a loop over a batch would not show in it.
+            batched = next((number for number in range(len(self.ranks)) if self._batch(number)), 0)
+            for number, names in ((0, self._names), (batched, self._batch(batched))):
+                pairs += self._grown(number, names)
         return pairs
+
+    def _grown(self, number: int, names: Sequence[str]) -> Iterator[Case]:
+        if names and (small := self.drawn(number, Wish(probing=True))):
+            for name in names:
+                low, high = self._limits.get(name, (0, 1))
+                # A size that others bound takes its highest value, so it grows when they all do.
+                sizes = dict.fromkeys(names_in(str(high)) or [name], PROBE_SIZE)
+                if low != high and (grown := self.drawn(number, Wish("", sizes, probing=True))):
+                    yield from (small, grown)
+
+    def free_sizes(self) -> list[str]:
+        """The sizes of tensors on which the author has set no limits."""
+        in_tensors = names_in(" ".join(spec.dims for spec in self.specs if spec.is_tensor))
+        return [name for name in in_tensors if name not in self._limits]
+
+    def longer_sizes(self) -> dict[str, int]:
+        """Sizes that ordinary cases are too small to have, and the upper limits that they may miss."""
+        free = self.free_sizes()
+        longest = LONGER_SIZES if len(free) <= 2 and "..." not in self._dims else LONGER_SIZES[:1]
+        highest = {name: high for name, (low, high) in self._limits.items() if high != low}
+        sizes = {name: high for name, high in highest.items() if isinstance(high, int)}
+        return sizes | dict(zip(free[::-1], longest, strict=False))
 
     def _give_up(self) -> NoReturn:
         raise ValueError(f"{self.name}: found no case that fits its inputs, sizes= and where=.")
@@ -96,39 +139,48 @@ class Recipe:
         names = [only] if only else [*self._names, *self._batch(0)]
         if kind == "size_one":
             for name in names:
-                yield self._drawn(0, {name: 1}, edge="a size is 1")
+                yield self.drawn(0, Wish("a size is 1", {name: 1}))
         elif kind == "empty":
             for name in names:
-                yield self._drawn(0, {name: 0}, edge="a size is 0")
+                yield self.drawn(0, Wish("a size is 0", {name: 0}))
         elif kind == "square" and len(names) > 1:
-            yield self._drawn(0, dict.fromkeys(names, 3), edge="the sizes are equal")
+            yield self.drawn(0, Wish("the sizes are equal", dict.fromkeys(names, 3)))
         elif kind == "ties":
             for number in range(4):
-                yield self._drawn(number, edge="some values are equal", ties=True)
+                yield self.drawn(number, Wish("some values are equal", flavour=Flavour.TIES))
+        elif kind == "other_dtype":
+            yield self._in_another_dtype()
         elif kind == "non_contiguous":
-            for number in range(2):
-                if (case := self._drawn(number)) and any(data.shape for data in tensors_in(case.arguments)):
-                    yield Case(map_leaves(_scattered, case.arguments), "the input is not contiguous")
+            layouts = {
+                "not contiguous": _scattered,
+                "a slice of a larger tensor, and not contiguous": _cropped,
+            }
+            for number, (words, layout) in enumerate(layouts.items()):
+                case = self.drawn(number, Wish())
+                if case and any(data.shape for data in tensors_in(case.arguments)):
+                    yield Case(map_leaves(layout, case.arguments), f"the input is {words}")
+
+    def _in_another_dtype(self) -> Case | None:
+        if not self.drawn(1, Wish(flavour=Flavour.FLOAT64)):
+            return self.drawn(1, Wish("the input holds floats (float64)", flavour=Flavour.OTHER_DTYPE))
+        # `mask.float() @ x` is refused loudly, and `mask.float().mean()` has only float32's digits.
+        case = self.drawn(1, Wish(FLOAT64_EDGE, flavour=Flavour.FLOAT64))
+        return case and replace(case, leeway=Leeway(may_raise=True, tolerance=(1e-4, 5e-5)))
 
     def _batch(self, number: int) -> tuple[str, ...]:
         """Names for the sizes that "..." stands for in this case."""
         rank = self.ranks[number % len(self.ranks)] if "..." in self._dims else 0
         return tuple(f"_batch{position}" for position in range(rank))
 
-    def _drawn(
-        self,
-        number: int,
-        wanted: Mapping[str, int] | None = None,
-        *,
-        edge: str = "",
-        ties: bool = False,
-        probing: bool = False,
-    ) -> Case | None:
-        """One case with the wanted sizes, or None where the exercise's limits rule it out."""
-        for attempt in range(ATTEMPTS):
-            rng = np.random.default_rng([self._seed, number, attempt, zlib.crc32(edge.encode())])
-            draw = Draw(rng, {}, self._batch(number), number, self._seed, ties, probing)
-            if not self._choose_sizes(draw, wanted or {}, spread=min(number // 2 + attempt // 10, 3)):
+    def drawn(self, number: int, wish: Wish) -> Case | None:
+        """One case, or None where the exercise's limits rule the wish out, or no input can follow it."""
+        is_variant = wish.turn is not None
+        for attempt in range(ATTEMPTS // 10 if is_variant else ATTEMPTS):
+            salt = zlib.crc32(wish.edge.encode()) + (wish.turn or 0)
+            rng = np.random.default_rng([self._seed, number, attempt, salt])
+            draw = Draw(rng, {}, self._batch(number), number, self._seed, wish.flavour, wish.scale)
+            draw.probing, draw.avoids_ties = wish.probing, is_variant
+            if not self._choose_sizes(draw, wish.sizes, spread=min(number // 2 + attempt // 10, 3)):
                 continue
             try:
                 arguments = [
@@ -136,11 +188,14 @@ class Recipe:
                     for position, spec in enumerate(self.specs)
                 ]
             except ValueError:  # These sizes leave nothing to draw from, as for an index below 0.
-                if wanted or attempt < ATTEMPTS - 1:
+                if wish.sizes or attempt < ATTEMPTS - 1:
                     continue
                 raise
-            if self._allowed(arguments):
-                return Case(arguments, edge)
+            if wish.flavour not in (None, Flavour.TIES, *draw.followed):
+                return None
+            if not wish.heeds_where or self._allowed(arguments):
+                is_wide = wish.flavour in (Flavour.FLOAT64, Flavour.OTHER_DTYPE)
+                return Case(arguments, wish.edge, "float64" if is_wide else "float32")
         return None
 
     def _choose_sizes(self, draw: Draw, wanted: Mapping[str, int], spread: int) -> bool:
@@ -187,10 +242,23 @@ def _clarity(case: Case) -> tuple[bool, int]:
     return case.elements < 2, case.elements
 
 
+def _has_free_layout(value: Any) -> bool:
+    return isinstance(value, TensorData) and not (value.is_ndarray or value.strides or value.values.size < 2)
+
+
 def _scattered(value: Any) -> Any:
     """The same tensor, stored column by column, or with gaps if it has only one dimension."""
-    if not isinstance(value, TensorData) or value.is_ndarray or value.strides or value.values.size < 2:
+    if not _has_free_layout(value):
         return value
     strides = [int(np.prod(value.shape[:position])) for position in range(len(value.shape))]
     gap = 2 if sum(size > 1 for size in value.shape) == 1 else 1
     return replace(value, strides=tuple(stride * gap for stride in strides), contiguous=False)
+
+
+def _cropped(value: Any) -> Any:
+    """The same tensor, as a slice of a larger one: it has gaps, and does not start its storage."""
+    if not _has_free_layout(value):
+        return value
+    outer = [size + 1 for size in value.shape]
+    strides = tuple(2 * int(np.prod(outer[position + 1 :])) for position in range(len(outer)))
+    return replace(value, strides=strides, offset=3, contiguous=False)

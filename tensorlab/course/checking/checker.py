@@ -15,11 +15,13 @@ from tensorlab.course.checking.declaration import Exercise
 from tensorlab.course.checking.judging.comparing import Difference, one_line
 from tensorlab.course.checking.judging.expectations import Expectation, expect, expect_prediction
 from tensorlab.course.checking.judging.guesses import wrong_entries
+from tensorlab.course.checking.judging.randomness import Chance, chance_in, judge_draws
 from tensorlab.course.checking.judging.trials import Trial, behave_alike, judge
 from tensorlab.course.checking.observing.deadline import PATIENCE
 from tensorlab.course.checking.observing.observer import observe
-from tensorlab.course.checking.plain_data import Function, Run, Status, Task
+from tensorlab.course.checking.plain_data import Case, Function, Run, Status, Task
 from tensorlab.course.checking.rules import Breach
+from tensorlab.course.checking.variants import variant_cases
 
 READABLE_ELEMENTS = 40  # A case with more is a lot to take in.
 
@@ -60,19 +62,36 @@ class Checker:
             raise ValueError(f"{exercise.name}: no_loops needs a named size in inputs=, or else cases=.")
         return Task(
             exercise.name,
-            exercise.recipe.cases(),
+            [case for case, _ in self._cases],
             probes,
             watch_operations=any(rule.watches_operations for rule in exercise.rules),
             backward=exercise.backward,
             driver=marshal.dumps(exercise.call.__code__) if exercise.call else None,
             time_limit=exercise.time_limit,
+            measure_tensors=any(rule.measures_tensors for rule in exercise.rules),
+            find_sharing=bool(exercise.shares or exercise.copies or exercise.further_tests),
+            # An exercise that wants a tracked copy, a new leaf, says so in one of these ways.
+            follow_graph=bool(exercise.tracked and not (exercise.copies or exercise.further_tests)),
+            repeats=[self._chance.case] * self._chance.calls if self._chance else [],
         )
+
+    @cached_property
+    def _cases(self) -> list[tuple[Case, Expectation]]:
+        exercise = self.exercise
+        if exercise.kind == "predict":  # Its truth comes from observing it, which needs the task first.
+            return [(Case([]), Expectation())]
+        cases = exercise.recipe.cases()
+        return [*((case, expect(exercise, case)) for case in cases), *variant_cases(exercise, cases)]
+
+    @cached_property
+    def _chance(self) -> Chance | None:
+        return chance_in(self.exercise, *zip(*self._cases, strict=True))
 
     @cached_property
     def expectations(self) -> list[Expectation]:
         if self.exercise.kind == "predict":
             return [expect_prediction(self.observe_own(self.exercise.reference).observations[0])]
-        return [expect(self.exercise, case) for case in self.task.cases]
+        return [expectation for _, expectation in self._cases]
 
     def validate(self) -> None:
         """Bring out a fault in the declaration now, so that it is never laid on a learner."""
@@ -85,7 +104,7 @@ class Checker:
     def prepared(self) -> dict[str, Any]:
         """All that is worked out once, as plain data that another process's checker can `adopt`."""
         self.validate()
-        return {name: getattr(self, name) for name in ("task", "expectations", "_mistakes")}
+        return {name: getattr(self, name) for name in ("task", "expectations", "_chance", "_mistakes")}
 
     def adopt(self, prepared: dict[str, Any]) -> None:
         vars(self).update(prepared)
@@ -125,8 +144,8 @@ class Checker:
     def _same_mistake(self, run: Run, other: Run) -> bool:
         if run.timed_out or other.timed_out:
             return False
-        pairs = zip(run.observations, other.observations, strict=True)
-        if not all(behave_alike(self.exercise, *pair) for pair in pairs):
+        triples = zip(self.task.cases, run.observations, other.observations, strict=True)
+        if not all(behave_alike(self.exercise, *triple) for triple in triples):
             return False
         return self._symptom(run) == self._symptom(other)
 
@@ -135,8 +154,10 @@ class Checker:
         if found := self._first_wrong(run):
             difference = found[1]
             return difference.aspect, difference.message if difference.aspect == "further" else ""
-        breach = self._breach(run)
-        return "rule", breach.what if breach else ""
+        if breach := self._breach(run):
+            return "rule", breach.what
+        not_random = self._not_random(run)
+        return not_random.aspect if not_random else "", ""
 
     @cached_property
     def _mistakes(self) -> list[tuple[str, Run]]:
@@ -152,7 +173,7 @@ class Checker:
             return Verdict(
                 "error" if difference.aspect == "error" else "failed",
                 difference.message,
-                inputs=dict(zip(self.exercise.parameters, trial.case.arguments, strict=False)),
+                inputs=self._named(trial.case) | difference.given,
                 edge=first.case.edge,
                 difference=difference,
                 printed=trial.observed.printed,
@@ -161,7 +182,18 @@ class Checker:
         if breach := self._breach(run):
             preface = "" if self.exercise.kind == "predict" else "Your results are right. "
             return Verdict("failed", preface + breach.message)
+        if self._chance and (not_random := self._not_random(run)):
+            inputs = self._named(self.task.cases[self._chance.case])
+            return Verdict("failed", not_random.message, inputs=inputs, difference=not_random)
         return Verdict("passed")
+
+    def _named(self, case: Case) -> dict[str, Any]:
+        return dict(zip(self.exercise.parameters, case.arguments, strict=False))
+
+    def _not_random(self, run: Run) -> Difference | None:
+        if len(run.repeats) != len(self.task.repeats):
+            raise ValueError("Some repeated calls are missing.")
+        return judge_draws(self._chance, run.repeats) if self._chance else None
 
     def _first_wrong(self, run: Run) -> tuple[Trial, Difference] | None:
         if self.exercise.kind == "predict" and self._breach(run):
@@ -186,7 +218,7 @@ class Checker:
         return min(alike, key=lambda pair: pair[0].case.elements)
 
     def _breach(self, run: Run) -> Breach | None:
-        return next(filter(None, (rule.breach(run) for rule in self.exercise.rules)), None)
+        return next(filter(None, (rule.breach(run, self.task.cases) for rule in self.exercise.rules)), None)
 
 
 @cache

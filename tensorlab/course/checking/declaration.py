@@ -13,9 +13,10 @@ import numpy as np
 
 from tensorlab.course.checking.cases import DEFAULT_EDGES, Recipe
 from tensorlab.course.checking.inputs import Bound, as_spec
-from tensorlab.course.checking.plain_data import Function, exception_names
+from tensorlab.course.checking.plain_data import Function, exception_names, names_in_code
 from tensorlab.course.checking.rules import Rule, WrittenDown
 
+TIME_LIMIT = 5.0
 KINDS = ("write", "repair", "build")
 DIFFICULTIES = (1, 2, 3)
 
@@ -42,7 +43,7 @@ class Exercise:
     raises: type[Exception] | None = None
     tolerance: tuple[float, float] | None = None
     call: Function | None = None
-    time_limit: float = 5.0
+    time_limit: float = TIME_LIMIT
     chapter: str = ""
     hint_texts: tuple[str, ...] = ()
     mistakes: list[Mistake] = field(default_factory=list)
@@ -104,9 +105,11 @@ def exercise(
     inputs: Any = (),
     cases: Callable[[np.random.Generator, int], Any] | None = None,
     examples: Sequence[Any] = (),
+    special: Mapping[str, Sequence[Any]] | None = None,
     sizes: Mapping[str, Bound | tuple[Bound, Bound]] | None = None,
     ranks: Sequence[int] = (2, 1, 3, 0),
     edges: Sequence[str] = DEFAULT_EDGES,
+    more_edges: Sequence[str] = (),
     where: Function | None = None,
     count: int = 8,
     kind: str = "write",
@@ -119,7 +122,7 @@ def exercise(
     raises: type[Exception] | None = None,
     tolerance: tuple[float, float] | None = None,
     call: Function | None = None,
-    time_limit: float = 5.0,
+    time_limit: float = TIME_LIMIT,
 ) -> Callable[[Function], Exercise]:
     """Declare an exercise by a function that states its task on ndarrays. See docs/exercises.md."""
     if kind not in KINDS:
@@ -127,7 +130,10 @@ def exercise(
     specs = [as_spec(value) for value in (inputs if isinstance(inputs, list | tuple) else [inputs])]
 
     def declare(reference: Function) -> Exercise:
-        recipe = Recipe(reference.__name__, specs, sizes or {}, ranks, edges, count, where, cases, examples)
+        name, all_edges = reference.__name__, [*edges, *more_edges]
+        recipe = Recipe(
+            name, specs, sizes or {}, ranks, all_edges, count, where, cases, examples, special or {}
+        )
         return Exercise(
             reference,
             recipe,
@@ -165,6 +171,15 @@ def outcome(code: Callable[[], Any]) -> Any:
         return code()
     except Exception as error:
         return exception_names(error)[0]
+
+
+def names_used_by(function: Function, depth: int = 2) -> set[str]:
+    """The global names and attributes in a function, and in the helpers from its file that it names."""
+    names = set(names_in_code(getattr(function, "__code__", None)))
+    namespace: dict[str, Any] = getattr(function, "__globals__", {})
+    named = [namespace.get(name) for name in names]
+    helpers = [value for value in named if inspect.isfunction(value) and value.__globals__ is namespace]
+    return names.union(*(names_used_by(helper, depth - 1) for helper in helpers if depth))
 
 
 def _outer_names(function: Function) -> list[str]:

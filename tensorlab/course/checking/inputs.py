@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,21 @@ LOWEST_CASE, HIGHEST_CASE = 4, 5  # The cases in which `integer` gives its two e
 ROUND_CASES = 3  # The first cases hold numbers that can be checked by eye.
 
 
+class Flavour(Enum):
+    """A way in which the values of a case differ from the ordinary. Each description follows it if it can."""
+
+    TIES = auto()
+    LIMITS = auto()  # Zero, and the ends of the range.
+    NEGATIVE = auto()
+    POSITIVE = auto()
+    SCALED = auto()  # Floats are multiplied by the case's scale.
+    WHOLE_SCALED = auto()  # Integers are.
+    FIRST = auto()  # Every index is the lowest, and every mask is False.
+    LAST = auto()
+    FLOAT64 = auto()
+    OTHER_DTYPE = auto()  # Integers become float64 too.
+
+
 @dataclass
 class Draw:
     """The circumstances of one case."""
@@ -24,8 +40,17 @@ class Draw:
     batch: tuple[str, ...]  # The names that "..." stands for.
     number: int  # Which case it is, from 0.
     seed: int  # The same in every case, and different for each argument.
-    ties: bool = False
+    flavour: Flavour | None = None
+    scale: float = 1
     probing: bool = False  # The case is for counting work, and its results are not judged.
+    avoids_ties: bool = False
+    followed: set[Flavour] = field(default_factory=set)  # Empty if the flavour changed nothing.
+
+    def follows(self, *flavours: Flavour) -> bool:
+        """Whether the case has one of these flavours. Ask only if a yes will change what is drawn."""
+        if self.flavour in flavours:
+            self.followed.add(self.flavour)
+        return self.flavour in flavours
 
     def size(self, bound: Bound) -> int:
         return bound if isinstance(bound, int) else int(eval(bound, {}, self.sizes))
@@ -41,6 +66,7 @@ class Spec:
     draw: Callable[[Draw], Any]
     dims: str = ""  # Every expression of sizes that it uses.
     options: int = 1  # How many cases it takes to show all its forms.
+    is_tensor: bool = False  # Or holds tensors. A plain number may count steps, so it is never made larger.
 
     def then(self, change: Callable[[Any], Any]) -> "Spec":
         """Pass each drawn value (an ndarray, for a tensor) through a function."""
@@ -68,73 +94,115 @@ def names_in(dims: str) -> list[str]:
 
 def floats(
     dims: str,
-    low: float = -5,
-    high: float = 5,
+    low: float | None = None,
+    high: float | None = None,
     *,
-    dtype: str = "float32",
+    dtype: str | None = None,
     nonzero: bool = False,
     include: Sequence[float] = (),
     requires_grad: bool = False,
     grad: bool = False,
 ) -> Spec:
-    """A tensor of different floats in [low, high), with the values of `include` planted among them."""
+    """A tensor of different floats in [low, high), with the values of `include` planted among them.
+
+    A bound that is left out is 5 from zero in ordinary cases, and much further in others.
+    """
+    bottom, top = -5 if low is None else low, 5 if high is None else high
+    can_grow = (low is None or low >= 0) and (high is None or high <= 0)
+    limits = [value for value in (0, low) if value is not None and bottom <= value < top]
+    limits = [value for value in dict.fromkeys(limits) if value or not nonzero]
 
     def numbers(case: Draw) -> np.ndarray:
-        shape = case.shape(dims)
-        if case.ties:
-            return case.rng.choice(case.rng.choice(_grid(low, high, 6, nonzero), 3, replace=False), shape)
+        shape, (start, stop) = case.shape(dims), _on_one_side(bottom, top, case)
+        no_zero = nonzero or (start, stop) != (bottom, top)
+        if case.follows(Flavour.TIES):
+            return case.rng.choice(case.rng.choice(_grid(start, stop, 6, no_zero), 3, replace=False), shape)
         if case.number < ROUND_CASES and not case.probing:
-            grid = _grid(low, high, int(np.prod(shape)) * (1 + case.number) + 2, nonzero)
+            grid = _grid(start, stop, int(np.prod(shape)) * (1 + case.number) + 2, no_zero)
             return np.asarray(case.rng.choice(grid, shape, replace=False))
-        return case.rng.uniform(low, high, shape)
+        return case.rng.uniform(start, stop, shape)
 
     def draw(case: Draw) -> TensorData:
-        values = _plant(numbers(case), include, case)
+        values = numbers(case)
+        stays_in_range = can_grow if case.scale >= 1 else bottom <= 0 <= top
+        is_one_sided = case.flavour in (Flavour.NEGATIVE, Flavour.POSITIVE)
+        if stays_in_range and (is_one_sided or case.follows(Flavour.SCALED)):
+            values = values * case.scale
+        if limits and case.follows(Flavour.LIMITS):
+            values = _with_limits(values, limits, case)
+        values = _plant(values, include, case)
         old_gradient = numbers(case) if grad else None
-        return tensor(values, dtype, requires_grad=requires_grad or grad, grad=old_gradient)
+        is_wide = dtype is None and case.follows(Flavour.FLOAT64, Flavour.OTHER_DTYPE)
+        name = "float64" if is_wide else dtype or "float32"
+        return tensor(values, name, requires_grad=requires_grad or grad, grad=old_gradient)
 
-    return Spec(draw, dims)
+    return Spec(draw, dims, is_tensor=True)
 
 
 def ints(
     dims: str,
-    low: Bound = -9,
-    high: Bound = 10,
+    low: Bound | None = None,
+    high: Bound | None = None,
     *,
-    dtype: str = "int64",
+    dtype: str | None = None,
     include: Sequence[int] = (),
     distinct: bool = False,
 ) -> Spec:
-    """A tensor of integers in [low, high). `distinct` holds along the last dimension."""
+    """A tensor of integers in [low, high). `distinct` holds along the last dimension.
 
-    def draw(case: Draw) -> TensorData:
-        shape, start, stop = case.shape(dims), case.size(low), case.size(high)
+    With neither bound, they run from -9 to 9 in ordinary cases, and much further in others.
+    """
+    bottom, top = -9 if low is None else low, 10 if high is None else high
+    is_index = isinstance(top, str)
+
+    def numbers(case: Draw) -> np.ndarray:
+        shape, (start, stop) = case.shape(dims), _on_one_side(case.size(bottom), case.size(top), case)
+        count = int(np.prod(shape))
+        if is_index and not distinct and start < stop and case.follows(Flavour.FIRST, Flavour.LAST):
+            return np.full(shape, start if case.flavour is Flavour.FIRST else stop - 1)
+        if case.avoids_ties and not is_index and count <= stop - start:
+            return start + case.rng.choice(stop - start, shape, replace=False)
         if distinct and shape:
             if shape[-1] > stop - start:
                 raise ValueError(f"There are no {shape[-1]} distinct integers in [{start}, {stop}).")
-            values = start + case.rng.random((*shape[:-1], stop - start)).argsort()[..., : shape[-1]]
-        elif case.ties:
-            values = case.rng.choice(case.rng.integers(start, stop, 3), shape)
-        else:
-            values = case.rng.integers(start, stop, shape)
-        return tensor(_plant(values, include, case), dtype)
+            return start + case.rng.random((*shape[:-1], stop - start)).argsort()[..., : shape[-1]]
+        if case.follows(Flavour.TIES):
+            return case.rng.choice(case.rng.integers(start, stop, 3), shape)
+        return case.rng.integers(start, stop, shape)
 
-    return Spec(draw, f"{dims} {low} {high}")
+    def draw(case: Draw) -> TensorData:
+        values, start, stop = numbers(case), case.size(bottom), case.size(top)
+        if not is_index and case.follows(Flavour.LIMITS):
+            values = _with_limits(values, [n for n in (0, start, stop - 1) if start <= n < stop], case)
+        if (low, high, dtype) == (None, None, None) and case.follows(Flavour.WHOLE_SCALED):
+            values = values * int(case.scale)
+        values = _plant(values, include, case)
+        if dtype is None and not is_index and case.follows(Flavour.OTHER_DTYPE):
+            return tensor(values - 0.1, "float64")
+        return tensor(values, dtype or "int64")
+
+    return Spec(draw, f"{dims} {bottom} {top}", is_tensor=True)
 
 
 def bools(dims: str, p: float = 0.5) -> Spec:
     """A mask in which each element is True with probability p."""
-    return Spec(lambda case: tensor(case.rng.random(case.shape(dims)) < p), dims)
+
+    def draw(case: Draw) -> TensorData:
+        if 0 < p < 1 and case.follows(Flavour.FIRST, Flavour.LAST):
+            return tensor(np.full(case.shape(dims), case.flavour is Flavour.LAST))
+        return tensor(case.rng.random(case.shape(dims)) < p)
+
+    return Spec(draw, dims, is_tensor=True)
 
 
 def indices(dims: str, below: Bound, *, distinct: bool = False) -> Spec:
     """Positions along a dimension of size `below`."""
-    return ints(dims, 0, below, distinct=distinct)
+    return ints(dims, 0, str(below), dtype="int64", distinct=distinct)
 
 
 def labels(dims: str, classes: Bound) -> Spec:
     """Class numbers, from 0 to `classes` - 1."""
-    return ints(dims, 0, classes)
+    return indices(dims, classes)
 
 
 def size(name: str) -> Spec:
@@ -175,7 +243,9 @@ def choice(*options: Any) -> Spec:
         order = np.random.default_rng([case.seed, round_number]).permutation(len(specs))
         return specs[order[position]].draw(case)
 
-    return Spec(draw, " ".join(spec.dims for spec in specs), len(specs))
+    return Spec(
+        draw, " ".join(spec.dims for spec in specs), len(specs), all(spec.is_tensor for spec in specs)
+    )
 
 
 def dim(rank: int, *, negative: bool = True) -> Spec:
@@ -195,7 +265,7 @@ def list_of(item: Spec, length: int | tuple[int, int] = (2, 4), *, vary: str = "
             items.append(item.draw(replace(case, sizes=case.sizes | varied)))
         return items
 
-    return Spec(draw, item.dims, item.options)
+    return replace(item, draw=draw)
 
 
 def _grid(low: float, high: float, count: int, nonzero: bool) -> np.ndarray:
@@ -207,6 +277,25 @@ def _grid(low: float, high: float, count: int, nonzero: bool) -> np.ndarray:
         step /= 2
     grid = np.arange(np.ceil(low / step), np.ceil(high / step)) * step
     return grid[grid != 0] if nonzero else grid
+
+
+def _on_one_side(low: Any, high: Any, case: Draw) -> tuple[Any, Any]:
+    """The part of a range that the case's flavour asks for."""
+    if low < 0 < high and case.follows(Flavour.NEGATIVE):
+        return low, 0
+    if low < 0 and high > 1 and case.follows(Flavour.POSITIVE):
+        return 1, high
+    return low, high
+
+
+def _with_limits(values: np.ndarray, limits: Sequence[float], case: Draw) -> np.ndarray:
+    """Each limit is there at most once, so that values which all differed still do."""
+    values = np.array(values)
+    places = [place for place in case.rng.permutation(values.size) if values.flat[place] not in limits]
+    absent = [limit for limit in dict.fromkeys(limits) if limit not in values]
+    for place, limit in zip(places[: values.size - 1], absent, strict=False):
+        values.flat[place] = limit
+    return values
 
 
 def _plant(values: np.ndarray, planted: Sequence[float], case: Draw) -> np.ndarray:

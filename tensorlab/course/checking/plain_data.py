@@ -5,7 +5,8 @@ A value is None, a bool, a number, a string, a `TensorData`, a `Named`, or a lis
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache
+from types import CodeType
 from typing import Any, Literal, get_args
 
 import ml_dtypes  # noqa: F401  (teaches NumPy the name "bfloat16")
@@ -41,9 +42,9 @@ class TensorData:
     def shape(self) -> tuple[int, ...]:
         return self.values.shape
 
-    @cached_property
+    @property
     def dtype(self) -> str:
-        return self.values.dtype.name
+        return _name_of(self.values.dtype)
 
     def laid_out(self) -> tuple[np.ndarray, np.ndarray]:
         """A fresh copy with these strides, and the flat storage behind it."""
@@ -51,11 +52,16 @@ class TensorData:
             storage = self.values.flatten()
             return storage.reshape(self.shape), storage
         span = 1 + sum((size - 1) * stride for size, stride in zip(self.shape, self.strides, strict=True))
-        storage = np.full(span, GAP_FILLER).astype(self.values.dtype)
+        storage = np.full(self.offset + span, GAP_FILLER).astype(self.values.dtype)
         steps = [stride * storage.itemsize for stride in self.strides]
-        array = np.ndarray(self.shape, storage.dtype, storage, strides=steps)
+        array = np.ndarray(self.shape, storage.dtype, storage, self.offset * storage.itemsize, steps)
         array[...] = self.values
         return array, storage
+
+
+@cache
+def _name_of(dtype: np.dtype) -> str:
+    return dtype.name  # NumPy works this out afresh each time, and slowly.
 
 
 @dataclass(frozen=True)
@@ -66,10 +72,24 @@ class Named:
     name: str
 
 
+UNFILLED = Named("other", "`...`")
+
+
+@dataclass(frozen=True)
+class Leeway:
+    """How a case is judged, where that differs from the rest of its exercise."""
+
+    may_raise: bool = False
+    either_float: bool = False  # A result may be float32 or float64.
+    tolerance: tuple[float, float] | None = None
+
+
 @dataclass
 class Case:
     arguments: list[Any]
     edge: str = ""  # What is special about it, in words for the learner.
+    default_dtype: str = "float32"
+    leeway: Leeway = Leeway()
 
     @property
     def elements(self) -> int:
@@ -87,6 +107,10 @@ class Task:
     backward: bool = False
     driver: bytes | None = None  # The marshalled code of the exercise's `call`.
     time_limit: float = 5.0
+    measure_tensors: bool = False
+    find_sharing: bool = True
+    follow_graph: bool = False  # See whether a tracked result leads back to an input.
+    repeats: list[int] = field(default_factory=list)  # Cases to run again, with no new seed in between.
 
 
 @dataclass
@@ -96,6 +120,7 @@ class Failure:
     types: list[str]  # Its class, then that class's bases.
     message: str
     line: str = ""
+    is_complaint: bool = False  # The exercise's `call` raised it, to say what the answer did wrong.
 
 
 @dataclass
@@ -107,6 +132,9 @@ class Observation:
     failure: Failure | None = None
     backward_failure: Failure | None = None
     printed: str = ""
+    settings: list[str] = field(default_factory=list)  # Those that it left changed, named by their setters.
+    is_cut_off: bool = False  # The result is tracked, and no tracked input is in its graph.
+    largest: int = 0  # The elements in the largest tensor that it made, if that was measured.
 
 
 @dataclass
@@ -118,11 +146,20 @@ class Run:
     operations: list[str] = field(default_factory=list)
     names: list[str] = field(default_factory=list)  # The global names and attributes in its code.
     timed_out: bool = False
+    repeats: list[Any] = field(default_factory=list)  # The results of the task's repeats.
 
 
 def exception_names(error: BaseException) -> list[str]:
     """Its class and that class's bases, leaving out those that only one of the libraries has."""
     return [cls.__name__ for cls in type(error).__mro__ if not cls.__module__.startswith(LIBRARIES)]
+
+
+def names_in_code(code: CodeType | None) -> list[str]:
+    """The global names and attributes that it uses, with those of the functions inside it."""
+    if code is None:
+        return []
+    inner = [name for value in code.co_consts if isinstance(value, CodeType) for name in names_in_code(value)]
+    return [*code.co_names, *inner]
 
 
 def map_leaves(change: Callable[[Any], Any], value: Any) -> Any:

@@ -1,11 +1,14 @@
 """Rules on how an answer may be written. Each is judged from plain data about a run."""
 
 import builtins
+import difflib
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from tensorlab.course.base.wording import in_words
-from tensorlab.course.checking.operations import WAYS_OUT, canonical
-from tensorlab.course.checking.plain_data import DTYPES, Run
+from tensorlab.course.checking.operations import WAYS_OUT, canonical, known_operations
+from tensorlab.course.checking.plain_data import DTYPES, Case, Run
+from tensorlab.course.checking.values import to_arrays
 
 GROWTH_ALLOWED = 7  # A branch, or a loop over dimensions, may run a few more times on a larger input.
 LITERAL_NAMES = {
@@ -25,8 +28,9 @@ class Breach:
 class Rule:
     counts_work = False
     watches_operations = False
+    measures_tensors = False
 
-    def breach(self, run: Run) -> Breach | None:
+    def breach(self, run: Run, cases: list[Case]) -> Breach | None:
         raise NotImplementedError
 
 
@@ -35,7 +39,7 @@ class NoLoops(Rule):
 
     counts_work = True
 
-    def breach(self, run: Run) -> Breach | None:
+    def breach(self, run: Run, cases: list[Case]) -> Breach | None:
         for small, large in zip(run.work[::2], run.work[1::2], strict=False):
             for step, count in large.items():
                 if count - small.get(step, 0) <= GROWTH_ALLOWED:
@@ -56,12 +60,17 @@ class OperationRule(Rule):
 
     def __init__(self, *operations: str) -> None:
         self.operations = list(dict.fromkeys(map(canonical, operations)))
+        for name in operations:
+            if canonical(name) not in known_operations():
+                close = difflib.get_close_matches(canonical(name), sorted(known_operations()), n=1)
+                advice = f" Did you mean {close[0]!r}?" if close else ""
+                raise ValueError(f"{type(self).__name__.lower()}: there is no operation {name!r}.{advice}")
 
 
 class Only(OperationRule):
     """Use no operation but these. The operator, the method and the function count as one."""
 
-    def breach(self, run: Run) -> Breach | None:
+    def breach(self, run: Run, cases: list[Case]) -> Breach | None:
         extra = [name for name in run.operations if name not in self.operations]
         if not extra:
             return None
@@ -72,7 +81,7 @@ class Only(OperationRule):
 class Forbid(OperationRule):
     """Use none of these operations."""
 
-    def breach(self, run: Run) -> Breach | None:
+    def breach(self, run: Run, cases: list[Case]) -> Breach | None:
         used = [name for name in run.operations if name in self.operations]
         if not used:
             return None
@@ -82,16 +91,32 @@ class Forbid(OperationRule):
 class Uses(OperationRule):
     """Use at least one of these operations."""
 
-    def breach(self, run: Run) -> Breach | None:
+    def breach(self, run: Run, cases: list[Case]) -> Breach | None:
         if set(run.operations) & set(self.operations):
             return None
         return Breach("unused", f"This exercise is to be solved with {_listed(self.operations, 'or')}.")
 
 
+class SmallerThan(Rule):
+    """Make no tensor as large as the one that `words` describes, which has `elements(*inputs)` elements."""
+
+    watches_operations = measures_tensors = True
+
+    def __init__(self, words: str, elements: Callable[..., int]) -> None:
+        self._words, self._elements = words, elements
+
+    def breach(self, run: Run, cases: list[Case]) -> Breach | None:
+        # On some cases even the result is that large, so only an answer that always makes one is in breach.
+        for case, seen in zip(cases, run.observations, strict=True):
+            if not seen.failure and seen.largest < self._elements(*to_arrays(case.arguments)):
+                return None
+        return Breach("large", f"This exercise is to be solved without {self._words}, and you made one.")
+
+
 class WrittenDown(Rule):
     """A prediction is written down, not computed."""
 
-    def breach(self, run: Run) -> Breach | None:
+    def breach(self, run: Run, cases: list[Case]) -> Breach | None:
         computed = [name for name in run.names if name not in LITERAL_NAMES]
         if not computed:
             return None
@@ -107,4 +132,4 @@ def _listed(names: list[str], conjunction: str = "and") -> str:
 
 
 no_loops = NoLoops()
-only, forbid, uses = Only, Forbid, Uses
+only, forbid, uses, smaller_than = Only, Forbid, Uses, SmallerThan

@@ -1,7 +1,7 @@
 """Comparing two pieces of plain data, and saying in words how they differ."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -23,12 +23,13 @@ LONGEST_LINE = 300
 
 @dataclass
 class Difference:
-    aspect: str  # One of ORDER, or "error", "sharing", "inputs", "gradients" or "further".
+    aspect: str  # One of ORDER, or "error", "sharing", "inputs", "gradients", "settings" and so on.
     message: str
     expected: Any = None
     actual: Any = None
     where: np.ndarray | None = None  # True for each wrong element.
     remarks: tuple[str, ...] = ()  # Sentences that follow the message.
+    given: dict[str, Any] = field(default_factory=dict)  # What the check supplied, besides the inputs.
 
 
 def first_difference(
@@ -42,9 +43,11 @@ def first_difference(
 def differences(
     expected: Any, actual: Any, subject: str, tolerance: Tolerance | None, path: str = ""
 ) -> Iterator[Difference]:
-    name = f"Item {path} of {subject}" if path else subject[0].upper() + subject[1:]
+    if _is_same_tensor(expected, actual):  # As most inputs and many results are.
+        return
 
     def differ(aspect: str, problem: str, where: np.ndarray | None = None) -> Difference:
+        name = f"Item {path} of {subject}" if path else subject[0].upper() + subject[1:]
         return Difference(aspect, f"{name} {problem}", expected, actual, where)
 
     if _kind(expected) != _kind(actual) and (_kind(expected), _kind(actual)) != ("float", "int"):
@@ -77,14 +80,22 @@ def differences(
         yield differ("values", f"is {one_line(actual)}, but should be {one_line(expected)}.")
 
 
+def _is_same_tensor(one: Any, other: Any) -> bool:
+    if not (isinstance(one, TensorData) and isinstance(other, TensorData)):
+        return False
+    is_alike = (one.is_ndarray, one.shape, one.dtype) == (other.is_ndarray, other.shape, other.dtype)
+    return is_alike and one.values.tobytes() == other.values.tobytes()
+
+
 def mismatches(expected: np.ndarray, actual: np.ndarray, tolerance: Tolerance | None) -> np.ndarray:
     if expected.dtype.name not in FLOATS:
         return np.asarray(expected != actual)
-    if expected.dtype == actual.dtype and expected.tobytes() == actual.tobytes():  # As most inputs are.
-        return np.zeros(expected.shape, bool)
     relative, absolute = tolerance or TOLERANCES[expected.dtype.name]
+    expected, actual = expected.astype(float), actual.astype(float)
     with np.errstate(all="ignore"):
-        close = np.isclose(actual.astype(float), expected.astype(float), relative, absolute, equal_nan=True)
+        close = (np.abs(actual - expected) <= absolute + relative * np.abs(expected)) & np.isfinite(expected)
+        if not close.all():
+            close |= (actual == expected) | (np.isnan(actual) & np.isnan(expected))
     return np.asarray(~close)
 
 

@@ -1,12 +1,13 @@
 """Step 2 of a check: run an answer on the cases, and write down what happened as plain data."""
 
 import builtins
+import dis
 import importlib
 import io
 import marshal
 import traceback
 from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from tensorlab.course.base.library import library_in
@@ -31,6 +32,7 @@ from tensorlab.course.checking.plain_data import (
     Task,
     exception_names,
     leaves,
+    names_in_code,
     upstream_gradient,
 )
 
@@ -51,6 +53,10 @@ def finish_importing(library: ModuleType) -> None:
     if library.__name__ == "torch":
         with suppress(ImportError):
             importlib.import_module("torch._dynamo")
+        with library.device(
+            "cpu"
+        ):  # The first use notes its factories for good, so it must see the real ones.
+            library.empty(0)
 
 
 def library_used_by(answer: Function) -> ModuleType:
@@ -61,7 +67,7 @@ def observe(answer: Function, task: Task, library: ModuleType | None = None) -> 
     library = library or library_used_by(answer)
     code = marshal.loads(task.driver) if task.driver else _plain_driver.__code__
     driver = FunctionType(code, {"__name__": DRIVER_MODULE, "__builtins__": builtins})
-    run = Run(names=_names(getattr(answer, "__code__", None)))
+    run = Run(names=names_in_code(getattr(answer, "__code__", None)))
 
     def call(arguments: list[Any]) -> Any:
         return driver(library, answer, *arguments)
@@ -69,8 +75,14 @@ def observe(answer: Function, task: Task, library: ModuleType | None = None) -> 
     def run_cases() -> None:
         for seed, case in enumerate(task.cases):
             start_case(library, seed)
-            run.observations.append(_observe_case(call, case, library, task.backward))
+            activity.largest = 0 if task.measure_tensors else None
+            run.observations.append(_observe_case(call, case, library, task))
+            run.observations[-1].largest, activity.largest = activity.largest or 0, None
         run.operations = sorted(activity.operations)
+        start_case(library, len(task.cases))
+        run.repeats = [
+            _observe_case(call, task.cases[position], library, task).result for position in task.repeats
+        ]
         for probe in task.probes:
             start_case(library, 0)
             run.work.append(_work(call, to_library(probe.arguments, library), activity))
@@ -96,7 +108,18 @@ def describe_failure(error: BaseException) -> Failure:
         message = str(error)[:LONGEST_OUTPUT]
     except Exception:
         message = ""
-    return Failure(exception_names(error), message, own[-1][:LONGEST_SOURCE_LINE] if own else "")
+    line = own[-1][:LONGEST_SOURCE_LINE] if own else ""
+    return Failure(exception_names(error), message, line, bool(message) and _is_complaint(error))
+
+
+def _is_complaint(error: BaseException) -> bool:
+    """Whether it comes from a `raise` or an `assert` in the exercise's `call`."""
+    innermost = error.__traceback__
+    while innermost and innermost.tb_next:
+        innermost = innermost.tb_next
+    if innermost is None or innermost.tb_frame.f_globals.get("__name__") != DRIVER_MODULE:
+        return False
+    return dis.opname[innermost.tb_frame.f_code.co_code[innermost.tb_lasti]] == "RAISE_VARARGS"
 
 
 def _plain_driver(library: ModuleType, answer: Function, *arguments: Any) -> Any:
@@ -104,15 +127,20 @@ def _plain_driver(library: ModuleType, answer: Function, *arguments: Any) -> Any
     return answer(*arguments)
 
 
-def _observe_case(call: Function, case: Case, library: ModuleType, backward: bool) -> Observation:
+def _observe_case(call: Function, case: Case, library: ModuleType, task: Task) -> Observation:
+    library.set_default_dtype(getattr(library, case.default_dtype))
     arguments = to_library(case.arguments, library)
     observation, transcript = Observation(), Transcript()
     try:
         with redirect_stdout(transcript), redirect_stderr(transcript):
+            before = _settings(library)
             result = call(arguments)
-            observation.result = Recorder(library, arguments).record(result)
-            if backward:
+            observation.settings = [name for name, now in _settings(library).items() if now != before[name]]
+            observation.result = Recorder(library, arguments if task.find_sharing else ()).record(result)
+            if task.backward:
                 observation.backward_failure = _send_gradient_back(result, library)
+            elif task.follow_graph:
+                observation.is_cut_off = _is_cut_off(result, arguments, library)
             observation.arguments = Recorder(library).record(arguments)
     except (OutOfTime, KeyboardInterrupt):
         raise
@@ -122,8 +150,32 @@ def _observe_case(call: Function, case: Case, library: ModuleType, backward: boo
     return observation
 
 
+def _settings(library: ModuleType) -> dict[str, Any]:
+    """Those that change what later code computes. Print options and threads do not."""
+    return {
+        "set_grad_enabled": library.is_grad_enabled(),
+        "set_default_dtype": library.get_default_dtype(),
+        "set_default_device": library.get_default_device(),
+    }
+
+
+def _tracked(value: Any, library: ModuleType) -> list[Any]:
+    return [leaf for leaf in leaves(value) if isinstance(leaf, library.Tensor) and leaf.requires_grad]
+
+
+def _is_cut_off(result: Any, arguments: list[Any], library: ModuleType) -> bool:
+    outputs, inputs = _tracked(result, library), _tracked(arguments, library)
+    if not outputs or not inputs:
+        return False
+    try:
+        ones = [library.ones_like(output) for output in outputs]
+        return all(grad is None for grad in library.autograd.grad(outputs, inputs, ones, allow_unused=True))
+    except RuntimeError:  # The graph was used up, or written to. Only `backward=True` forbids that.
+        return False
+
+
 def _send_gradient_back(result: Any, library: ModuleType) -> Failure | None:
-    tracked = [leaf for leaf in leaves(result) if isinstance(leaf, library.Tensor) and leaf.requires_grad]
+    tracked = _tracked(result, library)
     library.set_grad_enabled(True)
     try:
         parts = [(part * library.tensor(upstream_gradient(tuple(part.shape)))).sum() for part in tracked]
@@ -150,10 +202,3 @@ def _namespace(answer: Function) -> dict[str, Any]:
     while hasattr(answer, "__wrapped__"):  # As under @torch.no_grad().
         answer = answer.__wrapped__
     return getattr(answer, "__globals__", {})
-
-
-def _names(code: CodeType | None) -> list[str]:
-    if code is None:
-        return []
-    inner = [name for value in code.co_consts if isinstance(value, CodeType) for name in _names(value)]
-    return [*code.co_names, *inner]

@@ -1,6 +1,7 @@
 """From plain data to a library's tensors and back, through the API that tensorlab and PyTorch share."""
 
 import inspect
+import math
 from collections.abc import Iterator, Sequence
 from types import ModuleType
 from typing import Any
@@ -9,13 +10,22 @@ import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
 from tensorlab.course.base.library import short_name
-from tensorlab.course.checking.plain_data import DTYPES, Named, TensorData, leaves, map_leaves, tensors_in
+from tensorlab.course.checking.plain_data import (
+    DTYPES,
+    UNFILLED,
+    Named,
+    TensorData,
+    leaves,
+    map_leaves,
+    tensors_in,
+)
 
 MOST_ELEMENTS = 200_000
 MOST_TENSORS = 300
 MOST_ITEMS = 50_000
 DEEPEST = 12
 LONGEST_TEXT = 10_000
+BFLOAT16 = np.dtype("bfloat16")
 Span = tuple[int, int]
 
 
@@ -30,7 +40,8 @@ def to_library(value: Any, library: ModuleType) -> Any:
         if leaf.strides is None:
             tensor = _tensor(leaf.values, library)
         else:
-            tensor = _tensor(leaf.laid_out()[1], library).as_strided(leaf.shape, leaf.strides).detach()
+            storage = _tensor(leaf.laid_out()[1], library)
+            tensor = storage.as_strided(leaf.shape, leaf.strides, leaf.offset).detach()
         if leaf.requires_grad:
             tensor.requires_grad_()
         if leaf.grad is not None:
@@ -41,7 +52,7 @@ def to_library(value: Any, library: ModuleType) -> Any:
 
 
 def _tensor(array: np.ndarray, library: ModuleType) -> Any:
-    if array.dtype.name == "bfloat16":
+    if array.dtype == BFLOAT16:
         return library.tensor(array.astype(np.float32)).bfloat16()
     return library.tensor(array)
 
@@ -76,6 +87,8 @@ class Recorder:
             return Named("layout", short_name(value))
         if isinstance(value, type):
             return Named("class", value.__name__)
+        if value is ...:
+            return UNFILLED
         if not isinstance(value, list | tuple | dict):
             return _described(value)
         if depth > DEEPEST or self._items + len(value) > MOST_ITEMS:
@@ -93,7 +106,7 @@ class Recorder:
         is_ndarray = isinstance(value, np.ndarray)
         what = "a NumPy array" if is_ndarray else "a tensor"
         dtype = str(value.dtype).removeprefix("torch.")
-        self._elements += int(np.prod(value.shape, dtype=float))
+        self._elements += math.prod(value.shape)
         self._tensors += 1
         if self._tensors > MOST_TENSORS:
             return Named("other", f"{what}, one of far too many")
@@ -101,10 +114,11 @@ class Recorder:
             return Named("other", f"{what} of dtype {dtype}")
         if self._elements > MOST_ELEMENTS:
             return Named("other", f"{what} of shape {list(value.shape)}, which is far too large")
+        own = list(self._spans(value)) if self._memory else []
         shares = tuple(
             position
             for position, spans in enumerate(self._memory)
-            if any(start < high and low < end for start, end in self._spans(value) for low, high in spans)
+            if any(start < high and low < end for start, end in own for low, high in spans)
         )
         if is_ndarray:
             return TensorData(np.array(value, order="C"), is_ndarray=True, shares=shares)
@@ -124,7 +138,8 @@ class Recorder:
         )
 
     def _values(self, tensor: Any) -> np.ndarray:
-        tensor = tensor.detach().cpu()
+        tensor = tensor.detach() if tensor.requires_grad else tensor
+        tensor = tensor if tensor.device.type == "cpu" else tensor.cpu()
         if tensor.layout != self._library.strided:
             tensor = tensor.to_dense()
         if tensor.dtype == self._library.bfloat16:
@@ -142,8 +157,6 @@ class Recorder:
 
 
 def _described(value: Any) -> Named:
-    if value is ...:
-        return Named("other", "`...`")
     if inspect.isroutine(value):
         return Named("other", "a function or method that was never called (are the brackets missing?)")
     kind = type(value)

@@ -15,7 +15,8 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
-from tensorlab.course.base.library import LIBRARIES
+from tensorlab.course.base.library import LIBRARIES, is_tensor
+from tensorlab.course.checking.observing.debugging import debugging_offsets
 from tensorlab.course.checking.operations import WAYS_OUT, canonical, is_operation
 
 INHERITED = object()  # Stands for the original of a method that a class did not define itself.
@@ -34,8 +35,25 @@ class Activity:
     def __init__(self) -> None:
         self.operations: set[str] = set()
         self.work: Counter[str] | None = None
+        self.largest: int | None = None  # The elements in the largest result, while that is measured.
+        self._debugging = functools.cache(lambda code, file: debugging_offsets(code))
+
+    def is_debugging(self, frame: FrameType | None) -> bool:
+        """Whether this frame, or one that called it, is only showing something."""
+        while frame is not None and frame.f_globals.get("__name__") != DRIVER_MODULE:
+            code = frame.f_code
+            if is_learners(frame) and frame.f_lasti in self._debugging(code, code.co_filename):
+                return True
+            frame = frame.f_back
+        return False
+
+    def measure(self, result: Any, frame: FrameType) -> None:
+        if self.largest is not None and is_tensor(result) and not self.is_debugging(frame):
+            self.largest = max(self.largest, result.numel())
 
     def note(self, name: str, arguments: tuple[Any, ...], frame: FrameType) -> None:
+        if (self.work is None and name in self.operations) or self.is_debugging(frame):
+            return
         if name != "iter":
             self.operations.add(name)
         if self.work is not None:
@@ -116,7 +134,7 @@ def count_work(activity: Activity) -> Iterator[Counter[str]]:
     work = activity.work = Counter()
 
     def on_line(frame: FrameType, event: str, _: Any) -> Any:
-        if event == "line":
+        if event == "line" and not activity.is_debugging(frame):
             step = f"line {frame.f_lineno}: {source_line(frame)}"
             work[step] += 1
             if work[step] > ENOUGH_WORK:
@@ -146,20 +164,26 @@ def _spy(function: Callable[..., Any], name: str | None) -> Callable[..., Any]:
     @functools.wraps(function)
     def spy(*arguments: Any, **keywords: Any) -> Any:
         caller = sys._getframe(1)
-        if _listening and is_learners(caller):
-            if name:
-                _listening[-1].note(name, arguments, caller)
-            else:  # A layer counts as the operation that it is named after.
-                for layer in _layers(arguments[0]):
-                    if type(layer).__module__.startswith(("torch.", "tensorlab.")):
-                        _listening[-1].note(canonical(type(layer).__name__), arguments, caller)
-        return function(*arguments, **keywords)
+        if not _listening or not is_learners(caller):
+            return function(*arguments, **keywords)
+        for operation in [name] if name else _layer_operations(arguments[0]):
+            _listening[-1].note(operation, arguments, caller)
+        result = function(*arguments, **keywords)
+        _listening[-1].measure(result, caller)
+        return result
 
     return spy
 
 
-def _layers(module: Any) -> list[Any]:
-    return [module, *(layer for child in module.children() for layer in _layers(child))]
+def _layer_operations(module: Any) -> Iterator[str]:
+    """A layer counts as the operation that it, or the class that it extends, is named after."""
+    for cls in type(module).__mro__:
+        if cls.__module__.partition(".")[0] in LIBRARIES:
+            if cls.__name__ != "Module":
+                yield canonical(cls.__name__)
+            break
+    for child in module.children():
+        yield from _layer_operations(child)
 
 
 @functools.cache
@@ -184,6 +208,9 @@ def _swaps(library: ModuleType) -> list[tuple[Any, str, Any, Any]]:
         elif callable(value) and not isinstance(value, staticmethod | type):
             swaps.append((tensor, attribute, original, _spy(value, canonical(attribute))))
     layer = library.nn.Module
+    for cls in {value for value in vars(library.nn).values() if isinstance(value, type)}:
+        if issubclass(cls, layer) and inspect.isfunction(forward := vars(cls).get("forward")):
+            swaps.append((cls, "forward", forward, _spy(forward, None)))
     return [*swaps, (layer, "__call__", layer.__call__, _spy(layer.__call__, None))]
 
 
