@@ -6,7 +6,12 @@ import tensorlab as torch
 from tensorlab.course.checking import exercise, floats, ints, prediction
 
 
-@exercise(inputs=ints("n"), examples=[np.array([3, 5, 8])], sizes={"n": (4, 8)})
+@exercise(
+    inputs=ints("n"),
+    examples=[np.array([3, 5, 8])],
+    special={"the numbers are fractions": [np.array([1.25, -0.5, 0, 300])]},
+    sizes={"n": (4, 8)},
+)
 def double(x: np.ndarray) -> np.ndarray:
     return np.array([value + value for value in x])
 
@@ -23,7 +28,11 @@ double.mistake(
 )
 
 
-@exercise(inputs=floats("n", -20, 40), kind="repair")
+@exercise(
+    inputs=floats("n", -20, 40),
+    special={"it is very cold or very hot": [np.array([-273.15, -40, 100, 5500.5])]},
+    kind="repair",
+)
 def to_fahrenheit(celsius: np.ndarray) -> np.ndarray:
     return np.array([degrees * 9 / 5 + 32 for degrees in celsius])
 

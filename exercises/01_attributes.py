@@ -6,10 +6,17 @@ from typing import Any
 import numpy as np
 
 import tensorlab as torch
-from tensorlab.course.checking import choice, exercise, floats, ints, no_loops, only, prediction
+from tensorlab.course.checking import choice, exercise, floats, ints, no_loops, only, prediction, tensor
 
 INTEGER_DTYPES = ("uint8", "int8", "int16", "int32", "int64")
 LETTERS = list("abcdefghijklmnopqrstuvwxyz .")
+
+
+EVERY_LEVEL = np.arange(256, dtype=np.uint8)
+
+
+def _bytes(*values: int) -> np.ndarray:
+    return np.array(values, np.uint8)
 
 
 def _pixels(dims: str) -> Any:
@@ -35,7 +42,13 @@ image_size.mistake(
 )
 
 
-@exercise(inputs=floats("samples ..."))
+@exercise(
+    inputs=floats("samples ..."),
+    special={
+        "a sample is empty": [np.zeros((3, 0)), np.zeros((2, 4, 0))],
+        "there are many dimensions": [np.zeros((2, 3, 1, 2, 2, 5))],
+    },
+)
 def values_per_sample(batch: np.ndarray) -> int:
     return batch[0].size
 
@@ -95,8 +108,13 @@ predict_shapes.mistake(
 
 
 @exercise(
-    examples=[([4, 5, 6],), ([[1, 2, 3], [4, 5, 6]],), (7,), (2.5,), ([0],), ([[[0]]],), ([],), ([[], []],)],
     cases=lambda rng, n: (rng.integers(0, 9, rng.permutation(3)[np.arange(n) % 3] + 1).tolist(),),
+    examples=[([4, 5, 6],), ([[1, 2, 3], [4, 5, 6]],), (7,), (2.5,), ([0],), ([[[0]]],), ([],), ([[], []],)],
+    special={
+        "an inner list is empty": [([[[]]],), ([[[], [], []], [[], [], []]],)],
+        "the numbers are floats or zeros": [(0,), ([[0.0, 1.5]],)],
+        "the lists are nested deeply": [(np.ones((2, 1, 1, 1, 1, 1, 1, 1, 3)).tolist(),)],
+    },
     kind="build",
     difficulty=2,
     rules=[only()],
@@ -126,13 +144,18 @@ nested_shape.mistake(
 )
 
 
+def _as_part_of_a_larger_tensor(torch, answer, x):
+    return answer(torch.stack([x, x], -1)[..., 1] if x.ndim == 2 else torch.stack([x, x])[1])
+
+
 @exercise(
     inputs=choice(
         *(ints("...", 0, 2, dtype=name) for name in (*INTEGER_DTYPES, "float16", "float32", "float64"))
     ),
     examples=[np.array([True, False, True]), np.zeros((0, 3))],
+    special={"the dtype is bfloat16": [tensor([1, 2, 3], "bfloat16")]},
     edges=["size_one"],
-    call=lambda torch, answer, x: answer(torch.stack([x, x])[1]),  # The same values, in a larger storage.
+    call=_as_part_of_a_larger_tensor,
 )
 def memory_bytes(x: np.ndarray) -> int:
     return len(x.tobytes())
@@ -156,7 +179,8 @@ def _ranges_at_the_limits() -> list[tuple[int, int]]:
     ranges = [(0, 100), (-5, 5), (-5, 200), (1000, 2000), (-300, -200), (-(2**63), 2**63 - 1)]
     for limits in map(np.iinfo, INTEGER_DTYPES[:-1]):
         ranges += [(limits.min, limits.max), (limits.min - 1, 0), (limits.min, limits.max + 1)]
-    return ranges
+        ranges += [(0, limits.max), (0, limits.max + 1), (limits.max + 1,) * 2, (limits.min - 1,) * 2]
+    return [*ranges, (0, 0), (-1, -1), (-1, 128), (0, 2**16 - 1), (0, 2**32 - 1), (0, 2**63 - 1)]
 
 
 @exercise(examples=_ranges_at_the_limits(), difficulty=2)
@@ -189,7 +213,14 @@ smallest_int_dtype.mistake(
 )
 
 
-@exercise(inputs=_pixels("..."))
+@exercise(
+    inputs=_pixels("..."),
+    special={
+        "the picture has no 0 and no 255": [_bytes(51, 102, 204)],
+        "the picture is very dark": [_bytes(0, 1, 1), _bytes(0, 0)],
+    },
+    more_edges=["empty"],
+)
 def to_unit_range(image: np.ndarray) -> np.ndarray:
     return np.interp(image, [0, 255], [0, 1])
 
@@ -246,11 +277,19 @@ def _away_from_halves(levels: np.ndarray) -> np.ndarray:
 @exercise(
     inputs=ints("...", -40, 300).then(_away_from_halves),
     examples=[np.array([0.0, 0.999, 1.0]), np.array([1.2, -0.1, 0.25, 3.0])],
+    special={
+        "a value is far outside the range": [np.array([200, -200, 1000, -1e6, 1e6])],
+        "a value is nearly halfway between two levels": [
+            np.array([0.49, 0.51, 7.49, 7.51, 254.49, 254.51]) / 255
+        ],
+        "every value is well inside the range": [np.array([0.2, 0.4, 0.6])],
+    },
+    more_edges=["empty"],
     kind="repair",
     difficulty=2,
 )
 def to_pixels(image: np.ndarray) -> np.ndarray:
-    return np.abs(image[..., None] * 255 - np.arange(256)).argmin(-1).astype(np.uint8)
+    return np.abs(np.clip(image, -1, 2)[..., None] * 255 - np.arange(256)).argmin(-1).astype(np.uint8)
 
 
 to_pixels.hints(
@@ -271,7 +310,17 @@ to_pixels.mistake(
 )
 
 
-@exercise(inputs=[_pixels("..."), _pixels("...")], kind="repair", difficulty=2)
+@exercise(
+    inputs=[_pixels("..."), _pixels("...")],
+    special={
+        "the values are odd, or at an end of the range": [
+            (_bytes(1, 255, 255, 0, 0, 1, 128), _bytes(1, 255, 254, 0, 255, 2, 128))
+        ]
+    },
+    more_edges=["empty"],
+    kind="repair",
+    difficulty=2,
+)
 def blend_photos(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return np.floor(np.mean([a, b], axis=0)).astype(np.uint8)
 
@@ -297,8 +346,13 @@ blend_photos.mistake(
 
 
 @exercise(
-    examples=[((1, 2), (3, 1)), ((2, 1), (1, 4)), ((4,), (2,)), ((0, 0), (5, 1)), ((), ())],
     cases=lambda rng, n: (tuple(rng.integers(0, 6, n).tolist()), tuple(rng.integers(1, 30, n).tolist())),
+    examples=[((1, 2), (3, 1)), ((2, 1), (1, 4)), ((4,), (2,)), ((0, 0), (5, 1)), ((), ())],
+    special={
+        "a stride is 0": [((3, 2), (0, 1))],
+        "the positions are equal": [((2, 2, 2), (12, 4, 1))],
+        "the tensor is very large": [((99_999, 7), (100_001, 1))],
+    },
     kind="build",
     difficulty=2,
     rules=[only()],
@@ -322,12 +376,23 @@ storage_position.mistake(
 )
 
 
+AWKWARD_TEXTS = {
+    "the text has capitals, digits and spaces": (" aA1\n ", "A 1a\n"),
+    "an unused character is in the vocabulary twice": ("cb", "aabc"),
+    "the vocabulary is long": ("ǳé", "".join(map(chr, range(200, 500)))),
+}
+
+
 def _text_and_vocabulary(rng: np.random.Generator, n: int) -> tuple[str, str]:
     vocabulary = rng.permutation(LETTERS)[: n + 3]
     return "".join(rng.choice(vocabulary, n + 1)), "".join(vocabulary)
 
 
-@exercise(examples=[("bad", "abcd"), ("noon", "on"), ("", "abc")], cases=_text_and_vocabulary)
+@exercise(
+    cases=_text_and_vocabulary,
+    examples=[("bad", "abcd"), ("noon", "on"), ("", "abc")],
+    special={edge: [example] for edge, example in AWKWARD_TEXTS.items()},
+)
 def encode_text(text: str, vocabulary: str) -> np.ndarray:
     codes = {character: code for code, character in enumerate(vocabulary)}
     return np.array([codes[character] for character in text], dtype=np.int64)
@@ -354,7 +419,11 @@ def _codes_and_vocabulary(rng: np.random.Generator, n: int) -> tuple[np.ndarray,
     return encode_text.reference(text, vocabulary), vocabulary
 
 
-@exercise(examples=[(np.array([1]), "xyz"), (np.array([], np.int64), "abc")], cases=_codes_and_vocabulary)
+@exercise(
+    cases=_codes_and_vocabulary,
+    examples=[(np.array([1]), "xyz"), (np.array([], np.int64), "abc")],
+    special={edge: [(encode_text.reference(*pair), pair[1])] for edge, pair in AWKWARD_TEXTS.items()},
+)
 def decode_text(codes: np.ndarray, vocabulary: str) -> str:
     return "".join(np.array(list(vocabulary))[codes])
 
@@ -377,6 +446,13 @@ decode_text.mistake(
 @exercise(
     inputs=[_pixels("..."), choice(100, -50, 30, 0, 255, -200, 1000, -1000)],
     examples=[(np.array([10, 100, 200], np.uint8), 100), (np.array([10, 100, 200], np.uint8), -50)],
+    special={
+        "the result is just at an end of the range": [
+            (_bytes(0, 1, 254, 255), amount) for amount in (1, -1, -255, 256, -256)
+        ],
+        "the picture has every level": [(EVERY_LEVEL, 128), (EVERY_LEVEL, -129)],
+    },
+    more_edges=["empty"],
     difficulty=3,
     rules=[no_loops],
 )

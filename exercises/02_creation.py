@@ -24,7 +24,7 @@ from tensorlab.course.checking import (
 )
 
 DRAWS = 400  # For each unit of a case's size, which runs from 2 to 6.
-FAIR_DRAWS = [no_loops, forbid("manual_seed")]
+FAIR_DRAWS = [no_loops, forbid("manual_seed", "seed")]
 
 
 def _is_misshapen(shares_seen: np.ndarray, shares_due: np.ndarray, count: int) -> bool:
@@ -39,7 +39,13 @@ def _does_not_follow(draws: np.ndarray, share_below: Callable[[float], float]) -
 
 def _is_out_of_proportion(draws: np.ndarray, weights: np.ndarray) -> bool:
     seen = np.bincount(draws.ravel(), minlength=len(weights))
-    return _is_misshapen(seen.cumsum() / draws.size, weights.cumsum() / weights.sum(), draws.size)
+    due = draws.size * weights / weights.sum()
+    if _is_misshapen(seen.cumsum() / draws.size, due.cumsum() / draws.size, draws.size):
+        return True
+    # Pearson's test sees a few outcomes that are too rare or too common. Its cube root is nearly normal.
+    misses = ((seen - due) ** 2)[due >= 10] / due[due >= 10]
+    spread = 2 / (9 * max(misses.size, 1))
+    return bool(misses.size and misses.mean() ** (1 / 3) > 1 - spread + 5 * math.sqrt(spread))
 
 
 def _pattern_in(draws: np.ndarray) -> str | None:
@@ -56,6 +62,15 @@ def _pattern_in(draws: np.ndarray) -> str | None:
 @exercise(
     inputs=choice(*(floats("...", dtype=name).then(ndarray) for name in ("float64", "float32"))),
     examples=[ndarray([[1, 2, 3], [4, 5, 6]])],
+    special={
+        "the array has no dimensions": [ndarray(2.5)],
+        "the array is empty": [ndarray(np.zeros((0, 3)))],
+        "the array has a small dtype": [
+            ndarray(np.array([0, 200], np.uint8)),
+            ndarray(np.array([0.5], np.float16)),
+        ],
+        "the integers are large": [ndarray([-(10**12), 70_001])],
+    },
     ranks=[1, 2, 3],
     copies=True,
 )
@@ -106,7 +121,7 @@ predict_sharing.mistake(
 )
 
 
-@exercise(inputs=ints("...", 1, 10), ranks=[1, 2], kind="repair", copies=True)
+@exercise(inputs=ints("..."), ranks=[1, 2, 3], kind="repair", copies=True)
 def snapshot_and_reset(counters: np.ndarray) -> np.ndarray:
     saved = counters.copy()
     counters[...] = 0
@@ -151,7 +166,16 @@ gray_canvas.mistake(
 )
 
 
-@exercise(inputs=[size("classes"), number(0.05, 0.9)], examples=[(2, 0.5)], difficulty=2, rules=[no_loops])
+@exercise(
+    inputs=[size("classes"), number(0.05, 0.9)],
+    examples=[(2, 0.5)],
+    special={
+        "`smoothing` is 0 or 1, or close to it": [(3, 0.0), (3, 1.0), (4, 0.002)],
+        "there are many classes": [(17, 0.1)],
+    },
+    difficulty=2,
+    rules=[no_loops],
+)
 def smoothed_targets(classes: int, smoothing: float) -> np.ndarray:
     table = np.full((classes, classes), smoothing / classes)
     for row in range(classes):
@@ -174,7 +198,7 @@ smoothed_targets.mistake(
 )
 
 
-@exercise(inputs=size("n"), rules=[no_loops])
+@exercise(inputs=size("n"), special={"`n` is large": [23, 300]}, rules=[no_loops])
 def countdown(n: int) -> np.ndarray:
     return np.array([n - step for step in range(n)])
 
@@ -192,6 +216,12 @@ countdown.mistake(lambda n: torch.linspace(n, 1, n), "The values are right, but 
 @exercise(
     inputs=[number(-4, 2), number(3, 12), size("bins")],
     examples=[(0.0, 6.0, 3), (1.0, 1.3, 3), (0.0, 2.1, 7)],
+    special={
+        "both ends are negative": [(-7.0, -1.0, 4)],
+        "the ends are ints": [(0, 5, 2)],
+        "the bins are narrow": [(0.0, 0.01, 4), (0.0, 1.0, 10), (0.1, 0.4, 3), (-1.0, 1.0, 49)],
+        "the range is far from 0": [(1000.0, 5000.0, 3)],
+    },
     difficulty=2,
     rules=[no_loops],
 )
@@ -261,8 +291,14 @@ predict_ranges.mistake(
 
 @exercise(
     inputs=[choice(0.01, 1e-5, 0.002, 0.5), choice(1.0, 100.0, 8.0), size("count")],
-    sizes={"count": (2, 7)},
     examples=[(0.1, 10.0, 3)],
+    special={
+        "the ends are far apart": [(1e-9, 1e3, 25)],
+        "both ends are above 1": [(2, 50, 3)],
+        "both ends are below 1": [(3e-8, 2e-4, 5)],
+        "the ends are equal": [(0.1, 0.1, 3)],
+    },
+    sizes={"count": (2, 7)},
     difficulty=2,
     rules=[no_loops],
     tolerance=(1e-3, 0),
@@ -291,17 +327,29 @@ learning_rates.mistake(
 )
 
 
-@exercise(cases=lambda rng, n: (DRAWS * n, [6, 2, 20, 4, 12][(n - 2) % 5]), count=5, rules=FAIR_DRAWS)
+@exercise(
+    cases=lambda rng, n: (DRAWS * n, [6, 2, 20, 4, 12][(n - 2) % 5]),
+    special={
+        "there is one roll": [(1, 6)],
+        "the die has one face": [(3, 1)],
+        "the die has many faces": [(DRAWS * 4, 300)],
+    },
+    count=5,
+    rules=FAIR_DRAWS,
+)
 def roll_dice(count: int, sides: int) -> np.ndarray:
     return np.random.default_rng(0).integers(sides, size=count) + 1
 
 
 @roll_dice.accepts
 def _(rolls: np.ndarray, count: int, sides: int) -> str | None:
-    if set(rolls) != set(range(1, sides + 1)):
-        return f"The faces that came up were {np.unique(rolls).tolist()}. They should be 1 to {sides}."
+    if rolls.min() < 1 or rolls.max() > sides or (count > 25 * sides and len(set(rolls)) < sides):
+        faces = np.unique(rolls).tolist() if sides <= 20 else f"from {rolls.min()} to {rolls.max()}"
+        return f"The faces that came up were {faces}. They should be 1 to {sides}."
     if _is_out_of_proportion(rolls - 1, np.ones(sides)):
-        return f"The die is not fair: its faces came up {np.bincount(rolls)[1:].tolist()} times."
+        times = np.bincount(rolls, minlength=sides + 1)[1:]
+        tally = times.tolist() if sides <= 20 else f"from {times.min()} to {times.max()}"
+        return f"The die is not fair: its faces came up {tally} times."
     return _pattern_in(rolls)
 
 
@@ -329,6 +377,11 @@ roll_dice.mistake(
 
 @exercise(
     cases=lambda rng, n: (DRAWS * n, float(rng.integers(-6, 3) - 0.5), float(rng.integers(3, 9))),
+    special={
+        "there is one number": [(1, -1.0, 1.0)],
+        "both ends are negative": [(DRAWS, -300.0, -100.0)],
+        "the range is narrow": [(DRAWS, -0.001, 0.002)],
+    },
     count=5,
     rules=FAIR_DRAWS,
 )
@@ -344,7 +397,9 @@ def _(draws: np.ndarray, count: int, low: float, high: float) -> str | None:
     if _does_not_follow(draws, lambda x: (x - low) / (high - low)) or len(set(draws)) < count * 0.9:
         return "Your numbers cover the range, but not evenly."
     spacing = np.diff(np.sort(draws))
-    if spacing.std() < spacing.mean() / 2:  # For independent draws, the two are about equal.
+    if (
+        count >= DRAWS and spacing.std() < spacing.mean() / 2
+    ):  # For independent draws, the two are about equal.
         return "Your numbers are evenly spaced. Independent draws leave clumps and gaps."
     return _pattern_in(draws)
 
@@ -382,6 +437,12 @@ def _many_values(rng: np.random.Generator, n: int) -> np.ndarray:
         tensor(_many_values(rng, n), "float64" if n == 4 else "float32"),
         [0.5, 3.0, 0.1][n % 3],
     ),
+    special={
+        "`x` is float64, with more digits than float32 can hold": [
+            (tensor(np.full(DRAWS, 1e9 + 0.25), "float64"), 0.5)
+        ],
+        "`x` is 0, and the noise is faint": [(np.zeros((DRAWS, 1)), 1e-4)],
+    },
     count=5,
     rules=FAIR_DRAWS,
 )
@@ -392,13 +453,15 @@ def add_noise(x: np.ndarray, std: float) -> np.ndarray:
 @add_noise.accepts
 def _(noisy: np.ndarray, x: np.ndarray, std: float) -> str | None:
     noise = (noisy - x) / std
+    if not np.isfinite(noise).all():
+        return "Your result holds `nan` or `inf`."
     margin = 5 / math.sqrt(noise.size)
     if noise.std() > 0.01 and (pattern := _pattern_in(noise)):  # Less is only the rounding of x.
         return pattern
     if not (abs(noise.mean()) < margin and abs(noise.std() - 1) < margin):
         found = f"mean {noise.mean() * std:.2f} and std {noise.std() * std:.2f}"
         return f"The noise that you added has {found}. It should have mean 0 and std {std}."
-    has_no_tails = np.abs(noise).max() < 2.2
+    has_no_tails = noise.size >= DRAWS * 2 and np.abs(noise).max() < 2.2
     if has_no_tails or _does_not_follow(noise, lambda z: (1 + math.erf(z / math.sqrt(2))) / 2):
         return "The noise has the right mean and std, but it is not shaped like a bell."
     return None
@@ -421,9 +484,14 @@ add_noise.mistake(lambda x, std: x + torch.randn_like(x), "That noise has std 1,
 
 @exercise(
     cases=lambda rng, n: (_many_values(rng, n), [0.25, 0.7, 0.0, 1.0, 0.4][(n - 2) % 5]),
+    special={
+        "`p` is small": [(np.linspace(0.001, 0.5, DRAWS * 6), 0.03)],
+        "a size is 1": [(np.full((1, 3, 1), -2.5), 0.0)],
+    },
     count=5,
     difficulty=2,
     rules=FAIR_DRAWS,
+    copies=True,
 )
 def drop_pixels(x: np.ndarray, p: float) -> np.ndarray:
     return np.where(np.random.default_rng(0).random(x.shape) < p, 0, x)
@@ -432,7 +500,7 @@ def drop_pixels(x: np.ndarray, p: float) -> np.ndarray:
 @drop_pixels.accepts
 def _(result: np.ndarray, x: np.ndarray, p: float) -> str | None:
     dropped = result == 0
-    if not np.allclose(result[~dropped], x[~dropped]):
+    if not np.allclose(result[~dropped], x[~dropped], atol=0):
         return "Each element should be either 0 or as it was, and some of yours are neither."
     if abs(dropped.mean() - p) > 5 * math.sqrt(p * (1 - p) / x.size):
         return f"{dropped.mean():.0%} of the elements became 0. It should be about {p:.0%}."
@@ -459,14 +527,20 @@ drop_pixels.mistake(
 
 
 @exercise(
-    cases=lambda rng, n: (rng.permutation([0, 2, 5, 13, *rng.integers(1, 9, n % 3)]), DRAWS * n),
+    cases=lambda rng, n: (rng.permutation([0, 2, 5, 13, *rng.integers(1, 9, n // 2 - 1)]), DRAWS * n),
     examples=[(np.array([0, 4, 0]), 2)],
+    special={
+        "there is one word, and one draw": [(np.array([5]), 1)],
+        "the counts are large": [(np.array([256, 70_000, 30_000, 0]), DRAWS)],
+        "some words are rare": [(np.array([0, 1, 60, 1, 1]), DRAWS * 4)],
+        "there are many words": [(np.arange(300) // 290, DRAWS)],
+    },
     count=5,
     difficulty=2,
     rules=FAIR_DRAWS,
 )
 def draw_words(counts: np.ndarray, n: int) -> np.ndarray:
-    return np.random.default_rng(0).choice(np.repeat(np.arange(len(counts)), counts), n)
+    return np.random.default_rng(0).choice(len(counts), n, p=counts / counts.sum())
 
 
 @draw_words.accepts
@@ -500,8 +574,19 @@ draw_words.mistake(
 
 @exercise(
     inputs=[size("count"), choice(50, 34, 75), integer(0, 99)],
-    sizes={"count": (5, 12)},
     examples=[(10, 20, 1), (6, 0, 2), (6, 100, 3), (9, 10, 4), (100, 29, 5), (99, 50, 6)],
+    special={
+        "there is one sample": [(1, 50, 7), (1, 100, 7)],
+        "the share is not a whole number": [(10, 27, 123_456)],
+        "floats would round the share the wrong way": [
+            (100, 57, 0),
+            (50, 58, 1),
+            (10, 90, 2),
+            (10, 30, 3),
+            (100, 7, 4),
+        ],
+    },
+    sizes={"count": (5, 12)},
     difficulty=3,
     rules=[no_loops],
 )

@@ -28,12 +28,22 @@ Pair = tuple[int, int]
 
 def _numbered(dims: str) -> Spec:
     """Elements that count up from 1, so that a picture of a wrong answer shows where each one went."""
-    return ints(dims).then(lambda values: np.arange(1, values.size + 1).reshape(values.shape))
+
+    def numbered(values: np.ndarray) -> np.ndarray:
+        numbers = np.arange(1, values.size + 1).reshape(values.shape)
+        return (numbers + 0.1) * (-1) ** numbers if values.dtype.kind == "f" else numbers
+
+    return ints(dims).then(numbered)
 
 
 @exercise(
     inputs=[_numbered("height width channels"), integer(0, "channels-1"), choice(2, 3, 1)],
-    sizes={"height": (3, 7), "width": (3, 7), "channels": (1, 3)},
+    special={
+        "`step` is larger than the picture": [(np.arange(10).reshape(1, 2, 5), 4, 5)],
+        "the picture is one column": [(np.arange(10).reshape(5, 1, 2), 1, 4)],
+    },
+    sizes={"height": (3, 7), "width": (3, 7), "channels": (1, 4)},
+    more_edges=["other_dtype"],
     rules=[no_loops],
 )
 def shrink_channel(image: np.ndarray, channel: int, step: int) -> np.ndarray:
@@ -67,8 +77,13 @@ shrink_channel.mistake(
         (np.arange(20).reshape(4, 5), 1, 2),
         (np.arange(20).reshape(4, 5), 4, 5),
     ],
+    special={
+        "there are many dimensions, and some have size 1": [(np.arange(24).reshape(2, 1, 1, 2, 1, 6), 1, 1)],
+        "the margins are odd and wide": [(np.arange(56).reshape(8, 7), 1, 4)],
+    },
     sizes={"rows": (3, 7), "cols": (3, 7)},
     ranks=[0, 1, 2],
+    more_edges=["other_dtype"],
     difficulty=2,
     rules=[no_loops],
 )
@@ -114,9 +129,13 @@ def _(images: torch.Tensor, height: int, width: int) -> torch.Tensor:
         integer(0, "width-side"),
         size("side"),
     ],
-    sizes={"height": (3, 6), "width": (3, 6), "channels": (1, 3), "side": (1, "min(height,width)-1")},
+    special={"the square is the whole picture": [(np.arange(1, 21).reshape(2, 2, 5), 0, 0, 2)]},
+    sizes={"height": (3, 6), "width": (3, 6), "channels": (1, 4), "side": (1, "min(height,width)-1")},
+    edges=["size_one:channels", "size_one:side", "square", "non_contiguous"],
+    more_edges=["other_dtype"],
     kind="repair",
     rules=[no_loops],
+    copies=True,
 )
 def black_out(image: np.ndarray, top: int, left: int, side: int) -> np.ndarray:
     result = image.copy()
@@ -144,7 +163,17 @@ black_out.mistake(
 )
 
 
-@exercise(inputs=shape("..."), ranks=[2, 3, 1, 4, 0], kind="build", difficulty=2, rules=[only()])
+@exercise(
+    inputs=shape("..."),
+    special={
+        "some sizes are equal, or are 1": [((2, 1, 2, 1, 1, 3),)],
+        "the sizes are large": [((3, 4097, 4099),)],
+    },
+    ranks=[2, 3, 1, 4, 0],
+    kind="build",
+    difficulty=2,
+    rules=[only()],
+)
 def contiguous_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
     return np.empty(shape, np.uint8).strides  # NumPy counts bytes, and these elements take one each.
 
@@ -184,6 +213,12 @@ contiguous_strides.mistake(
         (7, (20, 3), 4, 1, 2, 4),
         (2, (9, 1), 5, 0, 3, 5),
     ],
+    special={
+        "`step` divides `cols`, or equals it": [(6, (6, 1), 2, 1, 2, 3), (4, (4, 1), 0, 0, 1, 4)],
+        "there is one column": [(1, (3, 1), 2, 1, 3, 2)],
+        "a stride is 0": [(5, (0, 1), 3, 2, 4, 2), (5, (1, 0), 3, 2, 4, 2)],
+        "the table is a transposed view": [(7, (1, 9), 4, 2, 5, 3)],
+    },
     kind="build",
     difficulty=2,
     rules=[only()],
@@ -223,7 +258,17 @@ def _(cols: int, strides: Pair, offset: int, top: int, bottom: int, step: int) -
     return *slice_layout.reference(cols, strides, offset, top, bottom, step)[:2], offset + top * cols
 
 
-@exercise(inputs=[floats("n classes", 0, 10), labels("n", "classes")], difficulty=2, rules=[no_loops])
+@exercise(
+    inputs=[floats("n classes"), labels("n", "classes")],
+    special={
+        "the scores are integers, and some are equal": [
+            (np.array([[3, 3, -1], [0, 7, 0], [2**40 + 1, 2, 2]]), np.array([1, 2, 0]))
+        ]
+    },
+    more_edges=["other_dtype"],
+    difficulty=2,
+    rules=[no_loops],
+)
 def true_class_scores(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return np.array([row[label] for row, label in zip(scores, labels, strict=True)])
 
@@ -244,10 +289,18 @@ true_class_scores.mistake(
 
 @exercise(
     inputs=[floats("...", -20, 30, include=[-999, -999]), number(1, 9)],
+    cases=lambda rng, n: (rng.permutation([-999.0, 4.5] * n), 0.5),
     examples=[(np.array([3.0, -999, -4, 0]), 5.0), (np.array([1.0, 2.0]), 7.0)],
+    special={
+        "a real reading is very low or very high": [(np.array([-60, -273.15, -998, -999, 999, 5000]), -1.5)],
+        "`fill` is 0": [(np.array([-999.0, 2.5]), 0)],
+        "the tensor has no dimensions": [(np.array(-999.0), 2.0)],
+    },
     ranks=[1, 2, 3],
-    copies=True,
+    more_edges=["empty", "other_dtype"],
+    count=4,
     rules=[no_loops],
+    copies=True,
 )
 def replace_missing(readings: np.ndarray, fill: float) -> np.ndarray:
     return np.reshape([fill if value == -999 else value for value in readings.flat], readings.shape)
@@ -272,7 +325,7 @@ replace_missing.mistake(
 )
 
 
-@exercise(inputs=_numbered("batch channels height width"), rules=[no_loops])
+@exercise(inputs=_numbered("batch channels height width"), more_edges=["other_dtype"], rules=[no_loops])
 def flatten_batch(images: np.ndarray) -> np.ndarray:
     return np.array([list(image.flat) for image in images])
 
@@ -333,7 +386,12 @@ predict_squeezes.mistake(
 )
 
 
-@exercise(inputs=_numbered("height width channels"), kind="repair", shares="image")
+@exercise(
+    inputs=_numbered("height width channels"),
+    more_edges=["other_dtype"],
+    kind="repair",
+    shares="image",
+)
 def channels_first(image: np.ndarray) -> np.ndarray:
     return np.stack([image[:, :, channel] for channel in range(image.shape[2])])
 
@@ -404,7 +462,7 @@ predict_views.mistake(
 )
 
 
-@exercise(inputs=_numbered("batch height width"), difficulty=2, shares="images")
+@exercise(inputs=_numbered("batch height width"), more_edges=["other_dtype"], difficulty=2, shares="images")
 def gray_to_color(images: np.ndarray) -> np.ndarray:
     return np.array([[image, image, image] for image in images])
 
@@ -425,7 +483,12 @@ gray_to_color.mistake(
 gray_to_color.mistake(lambda images: images[:, None], "That has one channel. Now stretch it to three.")
 
 
-@exercise(inputs=[_numbered("height width"), size("factor")], difficulty=3, rules=[no_loops])
+@exercise(
+    inputs=[_numbered("height width"), size("factor")],
+    more_edges=["other_dtype"],
+    difficulty=3,
+    rules=[no_loops],
+)
 def enlarge(image: np.ndarray, factor: int) -> np.ndarray:
     rows, cols = (range(length * factor) for length in image.shape)
     return np.array([[image[y // factor, x // factor] for x in cols] for y in rows])
@@ -453,6 +516,7 @@ enlarge.mistake(
     inputs=[_numbered("down*side across*side channels"), size("side")],
     examples=[(np.arange(16).reshape(4, 4, 1), 2), (np.arange(24).reshape(6, 4, 1), 2)],
     sizes={"channels": (1, 3)},
+    more_edges=["other_dtype"],
     count=5,
     difficulty=3,
     rules=[no_loops],
@@ -491,6 +555,7 @@ cut_patches.mistake(
     inputs=[_numbered("down*across side side channels"), size("across")],
     examples=[(np.arange(16).reshape(4, 2, 2, 1), 2), (np.arange(24).reshape(6, 2, 2, 1), 3)],
     sizes={"channels": (1, 3)},
+    more_edges=["other_dtype"],
     count=5,
     difficulty=3,
     rules=[no_loops],

@@ -19,7 +19,13 @@ from tensorlab.course.checking import (
 )
 
 
-@exercise(inputs=[ints("students exams", 0, 10), ints("exams", 2, 6), ints("exams", 1, 10)], rules=[no_loops])
+@exercise(
+    inputs=[ints("students exams"), ints("exams"), ints("exams")],
+    examples=[(np.array([[1, 2], [3, 4]]), np.array([10, 2]), np.array([5, 1]))],
+    special={"the scores are high": [(np.array([[90, 2**31 + 1]]), np.array([3, 5]), np.array([20, 1]))]},
+    more_edges=["other_dtype"],
+    rules=[no_loops],
+)
 def add_exam_bonus(scores: np.ndarray, scale: np.ndarray, bonus: np.ndarray) -> np.ndarray:
     result = scores.copy()
     for student, exam in np.ndindex(scores.shape):
@@ -73,6 +79,7 @@ predict_broadcasts.mistake(
 
 
 @exercise(
+    cases=lambda rng, n: tuple(rng.choice([1, 1, 2, 3], rng.integers(1, n + 1)).tolist() for _ in "ab"),
     examples=[
         ([4, 3], [4, 3]),
         ([4, 3], [3]),
@@ -90,7 +97,12 @@ predict_broadcasts.mistake(
         ([2, 3], []),
         ([], []),
     ],
-    cases=lambda rng, n: tuple(rng.choice([1, 1, 2, 3], rng.integers(1, n + 1)).tolist() for _ in "ab"),
+    special={
+        "every size is 1": [([1], [1, 1])],
+        "only the first sizes clash": [([2, 3, 4], [5, 3, 4])],
+        "the sizes are in another order": [([2, 3], [3, 2])],
+        "the sizes are large": [([1000, 1], [int("1000"), 300])],
+    },
     kind="build",
     difficulty=2,
     rules=[only()],
@@ -126,7 +138,11 @@ broadcast_shape.mistake(
 )
 
 
-@exercise(inputs=[ints("students terms exams", 0, 10), ints("students", 10, 50)], rules=[no_loops])
+@exercise(
+    inputs=[ints("students terms exams"), ints("students")],
+    more_edges=["other_dtype"],
+    rules=[no_loops],
+)
 def add_student_bonus(scores: np.ndarray, bonus: np.ndarray) -> np.ndarray:
     return np.stack([sheet + extra for sheet, extra in zip(scores, bonus, strict=True)])
 
@@ -146,7 +162,9 @@ add_student_bonus.mistake(
 
 
 @exercise(
-    inputs=[floats("batch height width channels", 1, 9), floats("height width", 0, 1), floats("batch", 1, 5)],
+    inputs=[floats("batch height width channels"), floats("height width"), floats("batch")],
+    more_edges=["other_dtype"],
+    count=6,
     difficulty=2,
     rules=[no_loops],
 )
@@ -172,7 +190,11 @@ fade_images.mistake(
 )
 
 
-@exercise(inputs=[size("rows"), size("cols")], rules=[no_loops])
+@exercise(
+    inputs=[size("rows"), size("cols")],
+    special={"the table is large": [(17, 20), (1, 300)], "both sizes are 1": [(1, 1)]},
+    rules=[no_loops],
+)
 def times_table(rows: int, cols: int) -> np.ndarray:
     return np.array([[(row + 1) * (col + 1) for col in range(cols)] for row in range(rows)])
 
@@ -196,7 +218,12 @@ times_table.mistake(
 )
 
 
-@exercise(inputs=[labels("n", "classes"), size("classes")], difficulty=2, rules=[no_loops, forbid("one_hot")])
+@exercise(
+    inputs=[labels("n", "classes"), size("classes")],
+    special={"there are many classes": [(np.array([299, 43]), 300)]},
+    difficulty=2,
+    rules=[no_loops, forbid("one_hot")],
+)
 def one_hot_labels(labels: np.ndarray, classes: int) -> np.ndarray:
     return np.array([[float(label == column) for column in range(classes)] for label in labels])
 
@@ -223,6 +250,7 @@ one_hot_labels.mistake(
 @exercise(
     inputs=[indices("sentences", "width+1"), size("width")],
     examples=[(np.array([4, 0, 2]), 4)],
+    special={"the sentences are long": [(np.array([257, 1]), 300)]},
     difficulty=2,
     rules=[no_loops],
 )
@@ -252,6 +280,11 @@ padding_mask.mistake(
 @exercise(
     inputs=[size("height"), size("width"), integer(0, "height-1"), integer(0, "width-1"), integer(0, 3)],
     examples=[(4, 5, 1, 3, 1), (7, 9, 3, 5, 3), (12, 11, 6, 4, 5)],
+    special={
+        "the centre is outside the picture": [(3, 4, -1, 5, 3), (3, 4, 4, -2, 3)],
+        "the disc is wider than the picture": [(2, 3, 0, 1, 9)],
+        "the disc is large": [(2, 300, 1, 10, 250)],
+    },
     difficulty=2,
     rules=[no_loops],
 )
@@ -297,6 +330,11 @@ disc_mask.mistake(
         ([1], [1], [2]),
         ([], [], [2, 3]),
     ],
+    special={
+        "a stride is 0 already": [([3, 2], [0, 1], [3, 2])],
+        "the sizes are equal": [([3, 1, 3], [3, 3, 1], [3, 3, 3, 3]), ([2, 2], [1, 2], [2, 2, 2])],
+        "the shapes are empty": [([], [], [])],
+    },
     kind="build",
     difficulty=2,
     rules=[only()],
@@ -358,7 +396,13 @@ predict_in_place.mistake(
 )
 
 
-@exercise(inputs=floats("rows cols"), kind="repair", rules=[no_loops])
+@exercise(
+    inputs=floats("rows cols"),
+    special={"some values are equal": [np.array([[2.0, 2, 2], [1, 1, 7]])]},
+    more_edges=["other_dtype"],
+    kind="repair",
+    rules=[no_loops],
+)
 def center_rows(x: np.ndarray) -> np.ndarray:
     return np.stack([row - row.mean() for row in x])
 
@@ -377,7 +421,13 @@ center_rows.mistake(
 center_rows.mistake(lambda x: x - x.mean(), "That is one mean for the whole table, not one for each row.")
 
 
-@exercise(inputs=[floats("n 1"), floats("n")], kind="repair", difficulty=2, rules=[no_loops])
+@exercise(
+    inputs=[floats("n 1"), floats("n")],
+    more_edges=["other_dtype"],
+    kind="repair",
+    difficulty=2,
+    rules=[no_loops],
+)
 def mean_squared_miss(predicted: np.ndarray, actual: np.ndarray) -> np.ndarray:
     return np.mean([(row[0] - value) ** 2 for row, value in zip(predicted, actual, strict=True)])
 
@@ -402,11 +452,14 @@ mean_squared_miss.mistake(
 
 
 @exercise(
-    inputs=[
-        floats("batch channels height width", 0, 9),
-        floats("channels", 1, 6),
-        floats("channels", 0.5, 4),
-    ],
+    inputs=[floats("batch channels height width"), floats("channels"), floats("channels", 0.5, 4)],
+    special={
+        "`std` is tiny or huge": [
+            (np.array([[[[0.001, 0.004]], [[900, -300]]]]), np.array([0.002, 100]), np.array([0.001, 500]))
+        ]
+    },
+    more_edges=["other_dtype"],
+    count=6,
     difficulty=2,
     rules=[no_loops],
 )
@@ -434,8 +487,13 @@ normalize_channels.mistake(
 
 
 # A right answer may expand the square, which loses digits where two points are close.
+POINTS = np.random.default_rng(0).uniform(-1, 1, (16, 3))
+
+
 @exercise(
     inputs=[floats("n d"), floats("m d")],
+    special={"a house and a shop are in the same place": [(POINTS, POINTS)]},
+    more_edges=["other_dtype"],
     difficulty=3,
     rules=[no_loops, forbid("cdist")],
     tolerance=(1e-4, 3e-3),

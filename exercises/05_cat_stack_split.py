@@ -15,11 +15,16 @@ from tensorlab.course.checking import (
     only,
     outcome,
     prediction,
+    size,
     uses,
 )
 
 
-@exercise(inputs=list_of(ints("microphones time"), length=(1, 4), vary="time"))
+@exercise(
+    inputs=list_of(ints("microphones time"), length=(1, 4), vary="time"),
+    special={"the clips are equally long": [([np.array([[1, 2], [3, 4]]), np.array([[5, 6], [7, 8]])],)]},
+    more_edges=["other_dtype"],
+)
 def join_recordings(clips: list[np.ndarray]) -> np.ndarray:
     return np.array([[value for clip in clips for value in clip[row]] for row in range(len(clips[0]))])
 
@@ -83,6 +88,12 @@ add_ones_column.mistake(
         ([[3], [2], [6]], 0),
         ([[7, 2]], 1),
     ],
+    special={
+        "only the last shape has another length": [([[2, 3], [2, 3], [2, 3, 1]], 0)],
+        "the shapes are the same": [([[3, 3, 3]] * 3, 1)],
+        "the other sizes are in another order": [([[2, 3, 4], [2, 4, 3]], 0)],
+        "the sizes are large": [([[2, 1000], [3, int("1000")]], 0)],
+    },
     kind="build",
     difficulty=2,
     rules=[only()],
@@ -116,7 +127,9 @@ cat_shape.mistake(
 
 
 @exercise(
-    inputs=[floats("height width channels", 1, 9), integer(1, 3)],
+    inputs=[floats("height width channels", dtype="float32"), size("border")],
+    sizes={"border": (1, 4)},
+    count=6,
     difficulty=2,
     rules=[no_loops, forbid("pad")],
 )
@@ -144,7 +157,7 @@ def _(image: torch.Tensor, border: int) -> torch.Tensor:
     return torch.cat([bar, _with_sides(image, border), bar])
 
 
-@exercise(inputs=[ints("height width", 0, 100)] * 3, rules=[no_loops])
+@exercise(inputs=[ints("height width")] * 3, more_edges=["other_dtype"], rules=[no_loops])
 def merge_channels(red: np.ndarray, green: np.ndarray, blue: np.ndarray) -> np.ndarray:
     return np.array([list(zip(*rows, strict=True)) for rows in zip(red, green, blue, strict=True)])
 
@@ -224,6 +237,14 @@ predict_joins.mistake(
         ([np.array(7), np.array(8)], 0),
         ([np.arange(6).reshape(1, 2, 3), -np.arange(6).reshape(1, 2, 3)], -2),
     ],
+    special={
+        "`dim` counts from the end": [
+            ([np.array(7), np.array(8)], -1),
+            ([np.array([1, 2]), np.array([3, 4])], -2),
+        ],
+        "the tensors have three dimensions": [([np.arange(6).reshape(1, 2, 3)] * 2, dim) for dim in (3, -4)],
+    },
+    more_edges=["other_dtype"],
     kind="build",
     difficulty=2,
     rules=[uses("cat"), forbid("stack")],
@@ -251,7 +272,13 @@ stack_by_cat.mistake(
 )
 
 
-@exercise(inputs=[ints("rows cols", 0, 10), ints("rows cols", 10, 20)], difficulty=2, rules=[no_loops])
+@exercise(
+    inputs=[ints("rows cols"), ints("rows cols")],
+    examples=[(np.array([[0, 0, 0], [2, 2, 2]]), np.array([[1, 1, 1], [3, 3, 3]]))],
+    more_edges=["other_dtype"],
+    difficulty=2,
+    rules=[no_loops],
+)
 def interleave_rows(even: np.ndarray, odd: np.ndarray) -> np.ndarray:
     return np.array([row for pair in zip(even, odd, strict=True) for row in pair])
 
@@ -275,7 +302,17 @@ interleave_rows.mistake(
 )
 
 
-@exercise(inputs=[ints("d"), ints("d", 1, 6), integer(0, 5)], kind="repair", difficulty=2)
+@exercise(
+    inputs=[ints("d"), ints("d"), integer(0, 5)],
+    special={
+        "the drone stays still": [(np.array([1, 2]), np.array([0, 0]), 2)],
+        "there are many steps": [(np.array([1]), np.array([-3]), 13)],
+    },
+    more_edges=["other_dtype"],
+    where=lambda start, velocity, steps: velocity.any(),
+    kind="repair",
+    difficulty=2,
+)
 def flight_path(start: np.ndarray, velocity: np.ndarray, steps: int) -> np.ndarray:
     return np.array([start + step * velocity for step in range(steps + 1)])
 
@@ -302,7 +339,17 @@ flight_path.mistake(
 )
 
 
-@exercise(inputs=[ints("n features"), ints("n", 0, 10), integer(1, "n+1")], sizes={"n": (1, 9)}, count=12)
+@exercise(
+    inputs=[ints("n features"), ints("n", 0, 10), integer(1, "n+1")],
+    special={
+        "the samples are floats, and the labels are large": [
+            (np.array([[0.5], [-1.25], [2.5]]), np.array([2**40 + 1, -1, 0]), 2)
+        ],
+        "the labels are floats": [(np.array([[1], [2], [3]]), np.array([0.5, 1.5, -2.5]), 2)],
+    },
+    sizes={"n": (1, 9)},
+    count=8,
+)
 def cut_batches(samples: np.ndarray, labels: np.ndarray, size: int) -> list[tuple[np.ndarray, np.ndarray]]:
     return [(samples[i : i + size], labels[i : i + size]) for i in range(0, len(labels), size)]
 
@@ -364,10 +411,16 @@ predict_pieces.mistake(
 @exercise(
     inputs=[ints("n features"), integer(1, "n")],
     examples=[(np.arange(n).reshape(n, 1), workers) for n, workers in [(6, 4), (7, 3), (11, 4), (8, 2)]],
+    special={
+        "many workers get an extra row": [
+            (np.arange(n).reshape(n, 1), workers) for n, workers in [(10, 6), (14, 5)]
+        ]
+    },
+    more_edges=["other_dtype"],
     kind="repair",
     difficulty=2,
-    shares="jobs",
     rules=[forbid("tensor_split")],
+    shares="jobs",
 )
 def share_evenly(jobs: np.ndarray, workers: int) -> list[np.ndarray]:
     return np.array_split(jobs, workers)
@@ -407,7 +460,17 @@ share_evenly.mistake(
 )
 
 
-@exercise(inputs=floats("... 4", 1, 30), difficulty=2, rules=[no_loops])
+def _with_sizes_from_zero_up(boxes: np.ndarray) -> np.ndarray:
+    return np.concatenate([boxes[..., :2], np.abs(boxes[..., 2:])], axis=-1)
+
+
+@exercise(
+    inputs=floats("... 4").then(_with_sizes_from_zero_up),
+    special={"there are four boxes": [np.arange(16.0).reshape(4, 4)]},
+    more_edges=["other_dtype"],
+    difficulty=2,
+    rules=[no_loops],
+)
 def box_corners(boxes: np.ndarray) -> np.ndarray:
     corners = [[x - w / 2, y - h / 2, x + w / 2, y + h / 2] for x, y, w, h in boxes.reshape(-1, 4)]
     return np.reshape(corners, boxes.shape)
@@ -437,6 +500,10 @@ box_corners.mistake(
 )
 
 
+NO_CODES = np.array([], np.int64)
+ODD_CODES = np.array([-1, 2**40 + 1, 0])
+
+
 def _texts(rng: np.random.Generator, n: int) -> list[np.ndarray]:
     return [rng.integers(1, 10, rng.integers(1, n + 3)) for _ in range(n)]
 
@@ -448,6 +515,10 @@ def _texts(rng: np.random.Generator, n: int) -> list[np.ndarray]:
         ([np.array([3, 8])], 0),
         ([np.array([0, 5, 0]), np.array([2, 0])], 0),
     ],
+    special={
+        "a sentence is empty": [([NO_CODES, np.array([4, 7])], -1)],
+        "some codes are negative or huge": [([ODD_CODES, np.array([-1])], -1)],
+    },
     difficulty=2,
 )
 def pad_sentences(sentences: list[np.ndarray], filler: int) -> tuple[np.ndarray, np.ndarray]:
@@ -492,6 +563,10 @@ pad_sentences.mistake(
         ([np.array([3, 8])], 0, 7),
         ([np.array([3, 8])], 99, 1),
     ],
+    special={
+        "a document is empty": [([np.array([4]), NO_CODES, np.array([7])], 0, 2)],
+        "a document holds the code `end`, or a huge one": [([ODD_CODES, ODD_CODES], 0, 3)],
+    },
     difficulty=3,
 )
 def pack_documents(documents: list[np.ndarray], end: int, width: int) -> np.ndarray:

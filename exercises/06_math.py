@@ -1,5 +1,6 @@
 """How the exercises of chapter 6 are checked."""
 
+import decimal
 import math
 from collections.abc import Callable
 
@@ -17,14 +18,37 @@ from tensorlab.course.checking import (
     outcome,
     prediction,
     size,
+    smaller_than,
     uses,
 )
 
-PRODUCTS = ("matmul", "mm", "bmm", "addmm", "einsum", "linear", "inner", "tensordot")
+PRODUCTS = (
+    "matmul",
+    "mm",
+    "bmm",
+    "addmm",
+    "einsum",
+    "linear",
+    "inner",
+    "tensordot",
+    "addbmm",
+    "baddbmm",
+    "multi_dot",
+)
 
 
 @exercise(
-    inputs=[floats("rows cols"), floats("rows cols"), number(0.1, 0.9)], kind="repair", rules=[no_loops]
+    inputs=[floats("... n"), floats("... n"), number(0.1, 0.9)],
+    special={
+        "`rate` is 0, negative or above 1": [
+            (np.array([1.0, 2.0]), np.array([4.0, -2.0]), rate) for rate in (0, -0.5, 3)
+        ]
+    },
+    ranks=[1, 0, 2],
+    more_edges=["other_dtype"],
+    count=6,
+    kind="repair",
+    rules=[no_loops],
 )
 def nudge_weights(weights: np.ndarray, slopes: np.ndarray, rate: float) -> None:
     for position in np.ndindex(weights.shape):
@@ -51,7 +75,12 @@ nudge_weights.mistake(
 
 
 @exercise(
-    inputs=[floats("height width", 0, 16), floats("height width", 0, 16), size("frames")],
+    inputs=[floats("height width", dtype="float32"), floats("height width", dtype="float32"), size("frames")],
+    special={
+        "there are many frames": [
+            (np.array([[0.0, 8.0]]), np.array([[4.0, 8.0]]), frames) for frames in (11, 50)
+        ]
+    },
     sizes={"frames": (2, 6)},
     difficulty=2,
     rules=[no_loops],
@@ -121,13 +150,24 @@ predict_result_dtypes.mistake(
 
 
 @exercise(
-    inputs=[floats("rows cols", -6, 6), choice(0.25, 0.5, 2.0), choice(2.0, 4.0)],
+    inputs=[floats("... n", -6, 6), choice(0.25, 0.5, 2.0), choice(2.0, 4.0)],
     examples=[(np.array([0.2, 0.3, -1.4, 9.0, -9.0, 0.25, 0.75], np.float32), 0.5, 2.0)],
+    special={
+        "a value is halfway between two multiples": [(np.array([-5.0, -3, -1, 1, 3, 5]), 2, 10)],
+        "`step` is not a power of 2": [
+            (np.array([0.26, -0.44, 0.04, 3]), 0.1, 0.7),
+            (np.array([7.0, -8, 1400]), 5.0, 1000.0),
+        ],
+        "`step` is tiny": [(np.array([0.0126, -50.0004]), 0.001, 100.0)],
+        "a value is far beyond `limit`": [(np.array([1e6, -1e6, 0.4]), 1.0, 1.0)],
+    },
+    ranks=[1, 0, 2],
+    more_edges=["other_dtype"],
     rules=[no_loops],
 )
 def snap_to_grid(x: np.ndarray, step: float, limit: float) -> np.ndarray:
     snapped = [max(-limit, min(limit, round(value / step) * step)) for value in x.ravel().tolist()]
-    return np.reshape(snapped, x.shape)
+    return np.reshape(snapped, x.shape).astype(float)
 
 
 snap_to_grid.hints(
@@ -155,18 +195,17 @@ snap_to_grid.mistake(
 
 @exercise(
     inputs=ints("n", -800, 800),
+    cases=lambda rng, n: rng.integers(-800 * n, 800 * n, (2, 3)) * n,
     examples=[np.array([350, -350, 90, -90]), np.array([180, -180, 179, -181, 0, 360, 540, -540])],
+    special={"an angle is very many turns": [np.array([10**5 + 1, -(10**5) - 1, 10**12 + 7, -(10**12) - 7])]},
+    count=4,
     kind="repair",
     difficulty=2,
     rules=[no_loops],
 )
 def wrap_degrees(angles: np.ndarray) -> np.ndarray:
-    def wrapped(angle: int) -> int:
-        while not -180 <= angle < 180:
-            angle += 360 if angle < 0 else -360
-        return angle
-
-    return np.array([wrapped(angle) for angle in angles])
+    in_range = {angle % 360: angle for angle in range(-180, 180)}
+    return np.reshape([in_range[angle % 360] for angle in angles.flat], angles.shape)
 
 
 wrap_degrees.hints(
@@ -189,11 +228,17 @@ wrap_degrees.mistake(
 
 
 @exercise(
-    inputs=[floats("n", 0, 100, include=[0, 0.004]), choice(0.001, 0.01, 2.0)],
+    inputs=[floats("... n", 0, 100, include=[0, 0.004]), choice(0.001, 0.01, 2.0)],
+    special={
+        "the powers are tiny or huge": [(np.array([0, 1e-25, 1e-20, 1e-15, 1e-9, 1e12]), 1e-20)],
+        "nothing is silent": [(np.array([0.5, 40]), 1)],
+    },
+    ranks=[0, 1],
+    more_edges=["other_dtype"],
     rules=[no_loops],
 )
 def decibels(power: np.ndarray, quietest: float) -> np.ndarray:
-    return np.array([10 * math.log10(max(value, quietest)) for value in power])
+    return np.reshape([10 * math.log10(max(value, quietest)) for value in power.flat], power.shape)
 
 
 decibels.hints(
@@ -214,9 +259,18 @@ decibels.mistake(
 )
 
 
+CHANCES = np.array([*np.logspace(-10, -0.5, 20), 0.5], np.float32)
+
+
 @exercise(
-    inputs=[floats("parts", -10, -0.31).then(lambda exponent: 10**exponent), choice(1, 3, 50, 1000)],
+    inputs=[
+        floats("parts", -10, -0.31, dtype="float32").then(lambda exponent: 10**exponent),
+        choice(1, 3, 50, 1000),
+    ],
+    cases=lambda rng, n: (10 ** rng.uniform(-10, -0.31, (2, 3)), n),
     examples=[(np.array([1e-9, 0.5], np.float32), 2)],
+    special={"there is one use, or very many": [(CHANCES, n) for n in (1, 10**4, 10**6)]},
+    count=4,
     kind="repair",
     difficulty=2,
     rules=[no_loops],
@@ -224,7 +278,9 @@ decibels.mistake(
 )
 def chance_of_any(p: np.ndarray, n: int) -> np.ndarray:
     # The first failure comes at exactly one use, and adding those chances up subtracts nothing.
-    return np.array([sum(risk * (1 - risk) ** use for use in range(n)) for risk in p.tolist()])
+    with decimal.localcontext(prec=40):  # With enough digits, the plain formula is exact.
+        chances = [float(1 - (1 - decimal.Decimal(risk)) ** n) for risk in p.ravel().tolist()]
+    return np.reshape(chances, p.shape)
 
 
 chance_of_any.hints(
@@ -256,6 +312,11 @@ chance_of_any.mistake(
 @exercise(
     inputs=floats("n 2"),
     examples=[np.array([[3, 4], [0, -2], [-1, 0], [-3, -3], [0, 0]], np.float32)],
+    special={
+        "a point is on an axis": [np.array([[0.0, 3], [2, 0], [-7, 0]])],
+        "a point is very near or very far": [np.array([[0.003, 0.004], [-3e6, 4e6]])],
+    },
+    more_edges=["other_dtype"],
     difficulty=2,
     rules=[no_loops],
 )
@@ -288,13 +349,17 @@ to_polar.mistake(
 
 
 @exercise(
-    inputs=floats("rows cols"),
+    inputs=floats("... n"),
     examples=[np.array([-200, -100, 0, 1, 100, 200], np.float32)],
+    special={"a result is close to 0 or to 1": [np.array([-20.0, -13, -9, -7, 7, 9, 20])]},
+    ranks=[1, 0, 2],
+    more_edges=["other_dtype"],
     kind="build",
     rules=[no_loops, forbid("sigmoid", "tanh", "expit")],
+    tolerance=(1e-4, 1e-6),
 )
 def sigmoid_by_hand(x: np.ndarray) -> np.ndarray:
-    return (1 + np.tanh(x / 2)) / 2
+    return (1 + np.tanh(x.astype(float) / 2)) / 2
 
 
 sigmoid_by_hand.hints(
@@ -315,7 +380,13 @@ sigmoid_by_hand.mistake(
 
 
 @exercise(
-    inputs=[floats("customers cakes", 0, 9), floats("cakes ingredients", 0, 9), floats("ingredients", 1, 9)],
+    inputs=[floats("customers cakes", 0), floats("cakes ingredients", 0), floats("ingredients", 1, 9)],
+    special={
+        "a cost is negative, and a customer wants nothing": [
+            (np.array([[0.0, 0], [1.5, 2]]), np.array([[1.0, 2], [0, 3]]), np.array([1.0, -4]))
+        ]
+    },
+    more_edges=["other_dtype"],
     rules=[no_loops],
 )
 def shopping_bills(orders: np.ndarray, recipes: np.ndarray, costs: np.ndarray) -> np.ndarray:
@@ -340,9 +411,10 @@ shopping_bills.mistake(
 
 @exercise(
     inputs=[floats("n k"), floats("k m")],
+    more_edges=["other_dtype"],
     kind="build",
     difficulty=2,
-    rules=[no_loops, forbid(*PRODUCTS, "mv", "dot", "vecdot")],
+    rules=[no_loops, forbid(*PRODUCTS, "mv", "addmv", "dot", "vdot", "vecdot")],
 )
 def matmul_by_hand(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return np.array([[sum(row * column) for column in b.T] for row in a])
@@ -368,6 +440,12 @@ matmul_by_hand.mistake(
 
 @exercise(
     inputs=[floats("batch inputs"), floats("outputs inputs"), floats("outputs", nonzero=True)],
+    special={
+        "the values are large": [
+            (np.array([[300.0, -20]]), np.array([[50.0, 1], [-50, 1], [0, 0]]), np.array([0.5, 7, 0]))
+        ]
+    },
+    more_edges=["other_dtype"],
     rules=[no_loops, forbid("linear")],
 )
 def dense_layer(x: np.ndarray, weight: np.ndarray, bias: np.ndarray) -> np.ndarray:
@@ -433,7 +511,13 @@ predict_matmul_shapes.mistake(
 )
 
 
-@exercise(inputs=[floats("... n d"), floats("... m d")], ranks=[0, 1, 2], difficulty=2, rules=[no_loops])
+@exercise(
+    inputs=[floats("... n d"), floats("... m d")],
+    ranks=[0, 1, 2],
+    more_edges=["other_dtype"],
+    difficulty=2,
+    rules=[no_loops],
+)
 def attention_scores(queries: np.ndarray, keys: np.ndarray) -> np.ndarray:
     return np.einsum("...id,...jd->...ij", queries, keys) / math.sqrt(queries.shape[-1])
 
@@ -462,6 +546,12 @@ attention_scores.mistake(
 
 @exercise(
     inputs=[floats("n d", nonzero=True), floats("m d", nonzero=True)],
+    special={
+        "some elements are 0, or the rows are long": [
+            (np.array([[0.0, 3], [3e5, -4e5]]), np.array([[2.0, 0], [0, 3], [-6e5, 8e5]]))
+        ]
+    },
+    more_edges=["other_dtype"],
     difficulty=2,
     rules=[no_loops, forbid("cosine_similarity")],
 )
@@ -503,10 +593,20 @@ def _points_and_neighbors(rng: np.random.Generator, n: int) -> tuple[np.ndarray,
 
 # Expanding the square loses digits where two points are close.
 @exercise(
-    inputs=[floats("n d"), floats("m d")],
+    inputs=[floats("n d", dtype="float32"), floats("m d", dtype="float32")],
     cases=_points_and_neighbors,
+    special={
+        "the points have many coordinates": [(np.eye(4, 16), np.eye(5, 16, 2) * 3)],
+        "the points are far apart": [(np.array([[300.0, 0]]), np.array([[0.0, 400], [-500, 0]]))],
+    },
+    count=5,
     difficulty=3,
-    rules=[no_loops, uses(*PRODUCTS), forbid("cdist")],
+    rules=[
+        no_loops,
+        uses(*PRODUCTS),
+        forbid("cdist"),
+        smaller_than("a tensor of shape `[n, m, d]`", lambda a, b: len(a) * b.size),
+    ],
     tolerance=(1e-4, 3e-4),
 )
 def squared_distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:

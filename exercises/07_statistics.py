@@ -25,7 +25,15 @@ from tensorlab.course.checking import (
 WITH_TIES = ["size_one", "square", "non_contiguous", "ties"]
 
 
-@exercise(inputs=ints("batch channels height width", 0, 256, dtype="uint8"), rules=[no_loops])
+@exercise(
+    inputs=ints("batch channels height width", 0, 256, dtype="uint8"),
+    special={
+        "the images are bright, and not small": [np.full((2, 1, 12, 12), 255, np.uint8)],
+        "the images are very dark": [np.array([[[[0, 1]], [[0, 0]]]], np.uint8)],
+    },
+    count=6,
+    rules=[no_loops],
+)
 def channel_means(images: np.ndarray) -> np.ndarray:
     return np.array([statistics.fmean(images[:, c].ravel().tolist()) for c in range(images.shape[1])])
 
@@ -79,13 +87,19 @@ predict_reduced_shapes.mistake(
 
 
 @exercise(
-    inputs=[floats("batch time features", 1, 20), bools("batch time", 0.6)],
+    inputs=[floats("batch time features", dtype="float32"), bools("batch time", 0.6)],
     examples=[
         (
             np.arange(1, 25, dtype=np.float32).reshape(3, 4, 2),
             np.array([[1, 1, 1, 0], [0, 0, 0, 0], [1, 0, 0, 0]], bool),
         )
     ],
+    special={
+        "the padding is huge, and a real word is all zeros": [
+            (np.array([[[1.0, 2], [0, 0], [1e30, -1e30]]]), np.array([[True, True, False]]))
+        ],
+        "no word is real": [(np.ones((2, 1, 3)), np.zeros((2, 1), bool))],
+    },
     difficulty=2,
     rules=[no_loops],
 )
@@ -120,7 +134,10 @@ masked_mean.mistake(
 
 @exercise(
     inputs=floats("rows cols"),
-    where=lambda x: (x.std(1) > 0.2).all(),
+    special={"the rows have very different scales": [np.array([[0.001, 0.004, 0.001], [-3000, 0, 9000]])]},
+    edges=["size_one:rows", "square", "non_contiguous"],
+    more_edges=["other_dtype"],
+    where=lambda x: (x.std(1) > 0.04 * np.abs(x).max()).all(),
     kind="repair",
     rules=[no_loops],
 )
@@ -147,7 +164,16 @@ standardize_rows.mistake(
 )
 
 
-@exercise(inputs=floats("rows cols", -9, 20), where=lambda x: (np.ptp(x, 0) > 0.5).all(), rules=[no_loops])
+@exercise(
+    inputs=floats("rows cols"),
+    special={
+        "the columns have very different scales": [np.array([[2e5, 0.001], [9e5, 0.004], [2e5, 0.002]])]
+    },
+    edges=["size_one:cols", "square", "non_contiguous"],
+    more_edges=["other_dtype"],
+    where=lambda x: (np.ptp(x, 0) > 0.1 * np.abs(x).max()).all(),
+    rules=[no_loops],
+)
 def rescale_columns(x: np.ndarray) -> np.ndarray:
     return np.stack([np.interp(column, [min(column), max(column)], [0, 1]) for column in x.T], axis=1)
 
@@ -175,7 +201,16 @@ rescale_columns.mistake(
 )
 
 
-@exercise(inputs=floats("batch height width"), difficulty=2, rules=[no_loops])
+@exercise(
+    inputs=floats("batch height width"),
+    special={
+        "two values are nearly equal": [np.array([[[0.999999, 0], [0, 1]]])],
+        "the maps share values": [np.array([[[0.0, 5], [0, 0]], [[5, 5], [9, 5]], [[-1, -1], [-1, 0]]])],
+        "a map is wide": [np.arange(600.0).reshape(1, 2, 300)],
+    },
+    difficulty=2,
+    rules=[no_loops],
+)
 def brightest_pixel(maps: np.ndarray) -> np.ndarray:
     return np.array([max(np.ndindex(picture.shape), key=picture.__getitem__) for picture in maps])
 
@@ -204,8 +239,14 @@ brightest_pixel.mistake(
 
 
 @exercise(
-    inputs=[floats("batch down*side across*side", -20, 20), size("side")],
+    inputs=[floats("batch down*side across*side"), size("side")],
+    special={
+        "some values are equal": [(np.array([[[3.0, 3, 0, 0], [3, 1, 0, 0]]]), 2)],
+        "`side` is large": [(np.sin(np.arange(50.0)).reshape(1, 5, 10), 5)],
+    },
     sizes={"side": (1, 3)},
+    more_edges=["other_dtype"],
+    count=6,
     difficulty=2,
     rules=[no_loops, forbid("max_pool2d")],
 )
@@ -242,8 +283,14 @@ max_pool.mistake(
 
 
 @exercise(
-    inputs=[floats("n classes"), labels("n", "classes")],
+    inputs=[floats("n classes", dtype="float32"), labels("n", "classes")],
     examples=[(np.array([[1, 5, 2], [7, 0, 3], [0, 1, 4], [9, 8, 6]], np.float32), np.array([1, 2, 2, 0]))],
+    special={
+        "every guess is right": [(np.eye(3) - 2, np.arange(3))],
+        "two scores are nearly equal, or very large": [
+            (np.array([[0.999999, 1], [40, 50], [3, 0]]), np.array([0, 1, 0]))
+        ],
+    },
     rules=[no_loops],
 )
 def fraction_correct(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -275,6 +322,13 @@ fraction_correct.mistake(
         (np.array([[1, 7], [5, 6], [0, 7], [3, 9], [2, 8]]), np.array([1, 6]), np.array([5, 8])),
         (np.array([[1, 20, 3], [4, 50, 6]]), np.array([0, 0, 0]), np.array([9, 9, 9])),
     ],
+    special={
+        "some values are negative or 0, and some rows are equal": [
+            (np.array([[0, 0], [-3, -1], [-6, 0], [-3, -1], [1, 2]]), np.array([-5, -1]), np.array([0, 2]))
+        ],
+        "only one value is allowed": [(np.array([[4], [5], [6]]), np.array([5]), np.array([5]))],
+        "the values are huge": [(np.array([[2**40], [2**40 + 1]]), np.array([0]), np.array([2**40]))],
+    },
     difficulty=2,
     rules=[no_loops],
 )
@@ -307,7 +361,11 @@ rows_in_range.mistake(
 
 
 @exercise(
-    inputs=floats("rows cols", 0, 20), edges=WITH_TIES, difficulty=2, rules=[no_loops, forbid("quantile")]
+    inputs=floats("rows cols"),
+    edges=WITH_TIES,
+    more_edges=["other_dtype"],
+    difficulty=2,
+    rules=[no_loops, forbid("quantile", "nanquantile")],
 )
 def middle_value(x: np.ndarray) -> np.ndarray:
     return np.array([statistics.median(row) for row in x])
@@ -334,11 +392,19 @@ middle_value.mistake(
 
 @exercise(
     inputs=ints("3*n", -2, 3).then(lambda codes: codes * 7),
+    cases=lambda rng, n: rng.integers(-n, n, 3 * n),
     examples=[
         np.array([907, 12, 907, 55, 12, 907]),
         np.array([10**15, -4, 10**15 + 1, 10**15]),
         np.array([5]),
     ],
+    special={
+        "two codes differ only in their first or last digits": [
+            np.array([5, 2**32 + 5, 2**60, 2**60 + 1, -5, 5])
+        ],
+        "a code is very common": [np.zeros(260, np.int64)],
+    },
+    count=4,
     rules=[no_loops],
 )
 def times_seen(codes: np.ndarray) -> np.ndarray:
@@ -365,9 +431,9 @@ times_seen.mistake(
 
 
 @exercise(
-    inputs=[floats("n", 0, 12), integer(1, "n")],
-    sizes={"n": (1, 9)},
+    inputs=[floats("n", dtype="float32"), integer(1, "n")],
     examples=[(np.array([3, 0, 6, 3, 9], np.float32), 3)],
+    sizes={"n": (1, 12)},
     difficulty=3,
     rules=[no_loops, uses("cumsum")],
 )
@@ -401,6 +467,14 @@ moving_average.mistake(
 @exercise(
     inputs=[floats("rows cols"), choice(2.0, 5.0, 6.5)],
     examples=[(np.array([[6, -8], [1, 2], [0, 0]], np.float32), 5.0)],
+    special={
+        "`limit` is below 1": [
+            (np.array([[0.3, -0.4], [0.03, 0.04], [0, 0]]), 0.25),
+            (np.array([[0.003, 0.004]]), 0.002),
+        ],
+        "a row is exactly as long as `limit`, or far longer": [(np.array([[30.0, 40], [-3e6, 4e6]]), 50)],
+    },
+    more_edges=["other_dtype"],
     difficulty=2,
     rules=[no_loops],
 )
@@ -428,12 +502,17 @@ limit_lengths.mistake(
 
 
 @exercise(
-    inputs=floats("... classes"),
+    inputs=floats("... classes", dtype="float32"),
     examples=[
         np.array([1001, 1002, 1004], np.float32),
         np.array([[1001, 1002, 1004], [-3000, -3000, -5000]], np.float32),
         np.array([[5000, 0, 4999, 1], [-2, 0, -4000, 1]], np.float32),
     ],
+    special={
+        "a batch has very large and very small scores": [
+            np.array([[[-5000, -4999], [5000, -5000]], [[5000, 5000], [0, 8]]], np.float32)
+        ]
+    },
     difficulty=2,
     rules=[no_loops, forbid("softmax", "log_softmax", "logsumexp")],
 )
@@ -466,7 +545,7 @@ stable_softmax.mistake(
 
 
 @exercise(
-    inputs=[floats("n classes"), labels("n", "classes"), integer(1, "classes")],
+    inputs=[floats("n classes", dtype="float32"), labels("n", "classes"), integer(1, "classes")],
     examples=[(np.array([[1, 5, 2, 0], [7, 0, 3, 4]], np.float32), np.array([1, 2]), 3)],
     difficulty=3,
     rules=[no_loops],

@@ -32,6 +32,8 @@ NO_READY_MADE_LOSS = forbid("cross_entropy", "nll_loss", "NLLLoss")
 
 @exercise(
     inputs=[floats("rows cols", include=[0, 0.5, -0.5]), number(0, 1)],
+    special={"`slope` is 0 or 1": [(np.array([[2.0, -3.0]]), slope) for slope in (0, 1.0)]},
+    more_edges=["other_dtype"],
     rules=[no_loops, forbid("leaky_relu", "LeakyReLU")],
 )
 def leaky_relu(x: np.ndarray, slope: float) -> np.ndarray:
@@ -61,6 +63,14 @@ leaky_relu.mistake(
             np.arange(100, 115).reshape(1, 5, 3),
         )
     ],
+    special={
+        "the colours are bright, or differ by only 1": [
+            (
+                np.array([[[254, 255, 254], [255, 255, 0], [0, 1, 0], [0, 0, 0], [200, 130, 10]]]),
+                np.array([[[0, 0, 0], [1, 2, 3], [0, 255, 0], [4, 5, 6], [7, 8, 9]]]),
+            )
+        ]
+    },
     difficulty=2,
     rules=[no_loops],
 )
@@ -103,7 +113,10 @@ green_screen.mistake(
 
 
 @exercise(
-    inputs=floats("stations days", -3, 20, include=[math.nan, 0, math.nan]),
+    inputs=floats("stations days", include=[math.nan, 0, math.nan]),
+    special={"no reading is missing": [np.array([[-999.0, -1, 0]]), np.array([[2.5], [0]])]},
+    edges=["size_one:stations", "square", "non_contiguous"],
+    more_edges=["other_dtype"],
     where=lambda readings: not np.isnan(readings).all(1).any(),
     kind="repair",
     rules=[no_loops, forbid("nanmean")],
@@ -127,12 +140,23 @@ mean_of_known.mistake(
 )
 
 
-@exercise(inputs=floats("batch n n", -3, 3), difficulty=2, rules=[no_loops])
+@exercise(
+    inputs=floats("batch n n", -3, 3),
+    special={
+        "the scores are very large or very small": [
+            np.array([[[-5000, 5000, 0], [-5000, -4999, 5000], [5000, 4999, -5000]]], np.float32)
+        ],
+        "every score is 0": [np.zeros((1, 2, 2))],
+    },
+    more_edges=["other_dtype"],
+    difficulty=2,
+    rules=[no_loops],
+)
 def causal_weights(scores: np.ndarray) -> np.ndarray:
     result = np.zeros(scores.shape)
     for sentence, word in np.ndindex(scores.shape[:2]):
-        positive = np.exp(scores[sentence, word, : word + 1])
-        result[sentence, word, : word + 1] = positive / positive.sum()
+        allowed = scores[sentence, word, : word + 1].astype(float)
+        result[sentence, word, : word + 1] = np.exp(allowed - np.logaddexp.reduce(allowed))
     return result
 
 
@@ -166,7 +190,15 @@ causal_weights.mistake(
 
 @exercise(
     inputs=[ints("2*n"), integer(1, 9)],
+    cases=lambda rng, n: (rng.integers(-99, 100, 2 * n), 30),
     examples=[(np.array([1, -9, 0, 5, 4]), 5), (np.array([1, 2, -7]), 6), (np.array([1, 2, -3]), 8)],
+    special={
+        "`threshold` is 0": [(np.array([0, -2, 0, 1]), 0)],
+        "`threshold` is a fraction": [(np.array([2, -3, 3, -2]), 2.5)],
+        "the sound is very loud": [(np.array([70_000, -(2**24) - 1, 2**24]), 2**24 + 1)],
+        "there is one sample": [(np.array([-4]), 4)],
+    },
+    count=6,
     rules=[no_loops],
 )
 def loud_samples(sound: np.ndarray, threshold: int) -> tuple[np.ndarray, np.ndarray]:
@@ -205,8 +237,14 @@ loud_samples.mistake(
 
 @exercise(
     inputs=bools("height width", 0.25),
+    cases=lambda rng, n: np.pad(np.eye(2, dtype=bool), [(n - 1, n), (n, n - 2)]),
     examples=[np.array([[0, 0, 0, 0, 0], [0, 0, 0, 1, 0], [0, 0, 1, 0, 1], [0, 0, 0, 1, 0], [0] * 5], bool)],
+    special={
+        "there is one `True`": [np.arange(6).reshape(2, 3) == place for place in (0, 5)],
+        "the mask is wide": [np.arange(600).reshape(2, 300) % 300 > 280],
+    },
     where=lambda mask: mask.any(),
+    count=5,
     difficulty=2,
     rules=[no_loops],
 )
@@ -236,8 +274,13 @@ bounding_box.mistake(
 
 
 @exercise(
-    inputs=[ints("a b c", 0, 100), dim(3)],
+    inputs=[ints("a b c"), dim(3)],
     examples=[(np.array([[1, 2, 3], [4, 5, 6]]), 1), (np.array([1, 2, 3]), 0)],
+    special={
+        "there are many dimensions": [(np.arange(24).reshape(2, 1, 3, 2, 2), dim) for dim in (3, -3)],
+        "the dimension is long": [(np.arange(300), -1)],
+    },
+    more_edges=["other_dtype"],
     rules=[no_loops, forbid("flip", "fliplr", "flipud")],
 )
 def reverse_along(x: np.ndarray, dim: int) -> np.ndarray:
@@ -301,7 +344,7 @@ predict_selected_shapes.mistake(
 
 
 @exercise(
-    inputs=[ints("questions options", 0, 10), indices("questions students", "options")],
+    inputs=[ints("questions options"), indices("questions students", "options")],
     rules=[no_loops, BY_GATHER],
 )
 def marks_earned(marks: np.ndarray, chosen: np.ndarray) -> np.ndarray:
@@ -368,7 +411,12 @@ predict_gathers.mistake(
 
 
 @exercise(
-    inputs=[ints("searches results", 10, 100, distinct=True), floats("searches results", 0, 20)],
+    inputs=[ints("searches results", 10, 100, distinct=True), floats("searches results")],
+    special={
+        "the pages are huge or repeated, and two relevances are close": [
+            (np.array([[2**40 + 1, 0, 0, -3]]), np.array([[0.999999, 1, -900, 900]]))
+        ]
+    },
     sizes={"results": (1, 7)},
     difficulty=2,
     rules=[no_loops],
@@ -401,7 +449,9 @@ sort_by_key.mistake(
 
 
 @exercise(
-    inputs=[floats("batch time features", 0, 30), ints("batch", 1, "time+1")],
+    inputs=[floats("batch time features"), ints("batch", 1, "time+1")],
+    special={"the last real word is all zeros": [(np.array([[[1.0, 2], [0, 0], [3, 4]]]), np.array([2]))]},
+    more_edges=["other_dtype"],
     difficulty=3,
     rules=[no_loops, BY_GATHER],
 )
@@ -437,7 +487,12 @@ last_real_word.mistake(
 )
 
 
-@exercise(inputs=[floats("batch words", -9, 9), integer(1, "words")], difficulty=2, rules=[no_loops])
+@exercise(
+    inputs=[floats("batch words", dtype="float32"), integer(1, "words")],
+    special={"a score of 0 is kept, and two scores are close": [(np.array([[0, -1, -1.00001, -3]]), 2)]},
+    difficulty=2,
+    rules=[no_loops],
+)
 def keep_top_k(scores: np.ndarray, k: int) -> np.ndarray:
     return np.array([[value if sum(row > value) < k else -math.inf for value in row] for row in scores])
 
@@ -469,6 +524,11 @@ keep_top_k.mistake(
 @exercise(
     inputs=[labels("3*n", "classes"), labels("3*n", "classes"), size("classes")],
     examples=[(np.array([0, 0, 0, 1]), np.array([0, 1, 1, 1]), 2), (np.array([1, 1]), np.array([0, 0]), 3)],
+    special={
+        "a count is large": [(np.ones(300, np.int64), np.zeros(300, np.int64), 2)],
+        "there are many classes": [(np.array([19, 3]), np.array([18, 19]), 20)],
+        "there is one sample": [(np.array([0]), np.array([1]), 3)],
+    },
     difficulty=2,
     rules=[no_loops],
 )
@@ -504,7 +564,7 @@ def _penalty(scores: np.ndarray, label: int) -> float:
 
 
 @exercise(
-    inputs=[floats("n classes"), labels("n", "classes")],
+    inputs=[floats("n classes", dtype="float32"), labels("n", "classes")],
     examples=[
         (
             np.array([[0, 0, 1], [9, -191, 5], [3000, 2999, 0], [-900, -901, -902]], np.float32),
@@ -544,7 +604,7 @@ cross_entropy_by_gather.mistake(
 
 @exercise(
     inputs=[
-        floats("batch time words"),
+        floats("batch time words", dtype="float32"),
         ints("batch time", -1, "words").then(lambda codes: np.where(codes < 0, PADDING, codes)),
     ],
     examples=[
@@ -554,6 +614,14 @@ cross_entropy_by_gather.mistake(
         ),
         (np.array([[[0, 3000, 1], [2, 1, 0]]], np.float32), np.array([[2, PADDING]])),
     ],
+    special={
+        "a whole sentence is padding": [
+            (np.array([[[1.0, 0], [0, 2]], [[-4000, 4000], [0, 1]]]), np.array([[0, 0], [PADDING, PADDING]]))
+        ],
+        "there are more than 100 words": [
+            (np.sin(np.arange(240.0)).reshape(1, 2, 120), np.array([[PADDING, 100]]))
+        ],
+    },
     where=lambda scores, targets: (targets != PADDING).any(),
     difficulty=3,
     rules=[no_loops, NO_READY_MADE_LOSS],

@@ -29,7 +29,12 @@ NO_AUTOGRAD = ("backward", "grad", "requires_grad_")
 
 @exercise(
     inputs=[choice("x ** 2", "x ** 3", "5 - 4 * x"), number(1, 4), choice(0.5, 0.25, 0.125, 0.01)],
-    count=12,
+    special={
+        "`x` is negative or 0": [("x ** 3", -2.0, 0.5), ("x ** 3", 0.0, 2.0)],
+        "`step` is tiny": [("x ** 2", 1.2345, 1e-6)],
+        "the slope is small": [("x ** 2", 0.0013, 0.5)],
+    },
+    count=9,
     call=lambda torch, answer, f, x, step: answer(
         {"x ** 2": lambda x: x**2, "x ** 3": lambda x: x**3, "5 - 4 * x": lambda x: 5 - 4 * x}[f], x, step
     ),
@@ -59,23 +64,32 @@ slope_by_nudging.mistake(
 
 @exercise(
     inputs=[choice("(x * x).sum()", "x.sin().sum()", "x.mean()"), floats("... n")],
+    special={
+        "only autograd can know the gradient": [("(x.detach() * x).sum()", np.array([1.0, -3.0]))],
+        "`x` has no dimensions": [("(x * x).sum()", np.array(300.0))],
+    },
     ranks=[0, 1],
+    more_edges=["other_dtype"],
     call=lambda torch, answer, f, x: answer(
         {
             "(x * x).sum()": lambda x: (x * x).sum(),
             "x.sin().sum()": lambda x: x.sin().sum(),
             "x.mean()": lambda x: x.mean(),
+            "(x.detach() * x).sum()": lambda x: (x.detach() * x).sum(),
         }[f],
         x,
     ),
 )
 def gradient_at(f: str, x: np.ndarray) -> np.ndarray:
-    return {"(x * x).sum()": 2 * x, "x.sin().sum()": np.cos(x), "x.mean()": np.ones_like(x) / x.size}[f]
+    slopes = {"(x * x).sum()": 2 * x, "x.sin().sum()": np.cos(x), "x.mean()": np.ones_like(x) / x.size}
+    return (slopes | {"(x.detach() * x).sum()": x})[f]
 
 
 @gradient_at.also
 def _(result: TensorData, f: str, x: TensorData) -> str | None:
-    return "The gradient is right, but the caller's `x` is now tracked." if x.requires_grad else None
+    if x.requires_grad:
+        return "The gradient is right, but the caller's `x` is now tracked."
+    return None if x.grad is None else "The gradient is right, but it was left in the caller's `x.grad`."
 
 
 gradient_at.hints(
@@ -99,6 +113,14 @@ def _(f, x):
 @exercise(
     inputs=[number(1, 4), number(5, 9), number(1, 3), number(5, 20)],
     examples=[(2.0, 3.0, 1.0, 12.0)],
+    special={
+        "some values are negative or 0": [
+            (-1.5, -2.0, -0.25, -4.0),
+            (0.0, 3.0, 1.0, 5.0),
+            (2.0, 0.0, 0.0, 1.0),
+        ],
+        "the fare is exactly right": [(2.0, 3.0, 1.0, 7.0)],
+    },
     difficulty=2,
     rules=[only()],
     tolerance=(1e-4, 1e-4),
@@ -184,7 +206,7 @@ def _small_weights_and_their_draws(torch, answer, n, scale):
 
 
 @exercise(
-    inputs=[size("n"), choice(0.1, 0.01, 0.5)],
+    inputs=[size("n"), choice(0.1, 0.01, 0.5, 2.0)],
     kind="repair",
     tracked=True,
     call=_small_weights_and_their_draws,
@@ -211,8 +233,10 @@ small_weights.mistake(lambda n, scale: torch.randn(n, requires_grad=True), "`sca
 
 
 @exercise(
-    inputs=[floats("n", requires_grad=True, grad=True), floats("n")],
+    inputs=[floats("... n", requires_grad=True, grad=True), floats("... n")],
     examples=[(tensor([1.0, 2.0], requires_grad=True), np.array([0.0, 5.0]))],
+    ranks=[0, 1],
+    count=6,
     kind="repair",
 )
 def fresh_gradient(w: np.ndarray, x: np.ndarray) -> np.ndarray:
@@ -253,16 +277,21 @@ def _score_with_tracking_on_and_off(torch, answer, x, w, is_train):
     for setting, enabled in (("on", True), ("off", False)):
         torch.set_grad_enabled(enabled)
         scores = answer(x, w, is_train)
+        assert w.requires_grad, "Your function switched tracking off for the caller's `w`."
         report[f"called with tracking {setting}"] = {
             "scores": scores,
             "tracked": getattr(scores, "requires_grad", None),
             "tracking afterwards": torch.is_grad_enabled(),
         }
+        if is_train and getattr(scores, "requires_grad", False):
+            (gradient,) = torch.autograd.grad(scores, w, torch.ones_like(scores), allow_unused=True)
+            assert gradient is not None, "Your result is tracked, but no gradient can reach `w` through it."
     return report
 
 
 @exercise(
     inputs=[floats("n d"), floats("d", requires_grad=True), choice(True, False)],
+    count=4,
     call=_score_with_tracking_on_and_off,
 )
 def score_batch(x: np.ndarray, w: np.ndarray, is_train: bool) -> dict[str, Any]:
@@ -341,7 +370,19 @@ predict_tracking.mistake(
 )
 
 
-@exercise(inputs=floats("... n", requires_grad=True), ranks=[0, 1], difficulty=3, backward=True)
+@exercise(
+    inputs=floats("... n", requires_grad=True),
+    special={
+        "a value is halfway between two whole numbers": [
+            tensor([-1.5, -0.5, 0.5, 1.5, 2.5], requires_grad=True)
+        ],
+        "a value is whole already, or large": [tensor([0, 3, -70_000.25], requires_grad=True)],
+    },
+    ranks=[0, 1],
+    more_edges=["other_dtype"],
+    difficulty=3,
+    backward=True,
+)
 def round_straight_through(x: np.ndarray) -> np.ndarray:
     return np.round(x)
 
@@ -367,7 +408,18 @@ round_straight_through.mistake(
 )
 
 
-@exercise(inputs=floats("rows cols", -2, 2, requires_grad=True), kind="repair", difficulty=2, backward=True)
+@exercise(
+    inputs=floats("rows cols", -2, 2, requires_grad=True),
+    special={
+        "the values are far apart": [tensor([[20.0, 18, 0], [-20, -19, -18]], requires_grad=True)],
+        "the values are equal": [tensor([[0.0, 0.0]], requires_grad=True)],
+    },
+    more_edges=["other_dtype"],
+    count=5,
+    kind="repair",
+    difficulty=2,
+    backward=True,
+)
 def exp_shares(x: np.ndarray) -> np.ndarray:
     return np.stack([np.exp(row) / np.exp(row).sum() for row in x])
 
@@ -403,6 +455,7 @@ def _mean_case(rng: np.random.Generator, n: int) -> tuple[Any, ...]:
 
 
 @exercise(
+    cases=_mean_case,
     examples=[
         (np.array([8.0, 20.0]), (2, 4), 1),
         (np.array([2.0, 4.0, 8.0]), (2, 3), 0),
@@ -410,7 +463,13 @@ def _mean_case(rng: np.random.Generator, n: int) -> tuple[Any, ...]:
         (np.array([3.0, 6.0]), (2, 1), 1),
         (np.array(10.0), (5,), 0),
     ],
-    cases=_mean_case,
+    special={
+        "the gradient is negative, 0 or a fraction": [(np.array([-1.5, 0, 0.25]), (2, 3), -2)],
+        "the sizes are equal": [(np.arange(4.0).reshape(2, 2), (2, 2, 2), dim) for dim in (0, 1)],
+        "there are many dimensions, and some have size 1": [
+            (np.arange(6.0).reshape(1, 2, 3), (1, 2, 4, 3), 2)
+        ],
+    },
     kind="build",
     difficulty=2,
     rules=[no_loops, forbid(*NO_AUTOGRAD)],
@@ -449,6 +508,7 @@ def _broadcast_case(rng: np.random.Generator, n: int) -> tuple[Any, ...]:
 
 
 @exercise(
+    cases=_broadcast_case,
     examples=[
         *((_counting(2, 3), original) for original in [(3,), (2, 1), (1, 3), (2, 3), (1, 1), (1,), ()]),
         (_counting(3, 3), (3,)),
@@ -456,7 +516,11 @@ def _broadcast_case(rng: np.random.Generator, n: int) -> tuple[Any, ...]:
         (_counting(2, 3, 4), (4,)),
         (_counting(2, 3, 2, 4), (3, 1, 1)),
     ],
-    cases=_broadcast_case,
+    special={
+        "`grad` has no dimensions": [(np.array(2.5), ())],
+        "a size is 1 in `grad` too": [(_counting(2, 1, 3) / 4, (1, 3)), (_counting(1, 1), (1,))],
+        "the sizes are equal": [(_counting(2, 2, 2), shape) for shape in [(2, 1), (1, 2), (2, 1, 2)]],
+    },
     kind="build",
     difficulty=3,
     rules=[forbid("sum_to_size", *NO_AUTOGRAD)],
@@ -511,7 +575,12 @@ def _tape_case(rng: np.random.Generator, n: int) -> tuple[list[Step], dict[str, 
     return _played(tape, {"a": 2.0, "b": -1.5, "c": 0.5})
 
 
+def _in_another_order(tape: list[Step], values: dict[str, float]) -> tuple[list[Step], dict[str, float]]:
+    return tape, dict(reversed(values.items()))
+
+
 @exercise(
+    cases=_tape_case,
     examples=[
         _played([("y", "+", "a", "b")], {"a": 2.0, "b": 3.0}),
         _played([("y", "*", "a", "b")], {"a": 2.0, "b": 3.0}),
@@ -521,7 +590,15 @@ def _tape_case(rng: np.random.Generator, n: int) -> tuple[list[Step], dict[str, 
         _played([("unused", "*", "a", "c"), ("y", "*", "a", "b")], {"a": 2.0, "b": 0.0, "c": 5.0}),
         _played([("h", "+", "a", "b"), ("g", "*", "h", "h"), ("f", "*", "g", "h")], {"a": 2.0, "b": 3.0}),
     ],
-    cases=_tape_case,
+    special={
+        "a name is in no step": [_played([("y", "*", "a", "b")], {"a": 0.125, "spare": 1.0, "b": -0.0625})],
+        "two names have the same value": [
+            _played([("h", "*", "a", "b"), ("y", "*", "h", "a")], {"a": 1.0, "b": 1.0})
+        ],
+        "`values` is not in the order of the tape": [
+            _in_another_order(*_played([("z", "*", "w", "x"), ("a", "*", "z", "z")], {"w": 2.0, "x": 3.0}))
+        ],
+    },
     kind="build",
     difficulty=3,
     rules=[only()],
@@ -568,8 +645,22 @@ backward_pass.mistake(
 )
 
 
+def _parameter(values: Any, gradient: Any) -> TensorData:
+    return tensor(values, requires_grad=True, grad=gradient)
+
+
 @exercise(
     inputs=[list_of(floats("n", requires_grad=True, grad=True), length=(2, 3), vary="n"), number(0.1, 0.9)],
+    special={
+        "the parameters have different shapes": [
+            ([_parameter(1.0, 200.0), _parameter([[1.0, 2], [3, 4]], [[0, -1], [2, 0]])], 3.0)
+        ],
+        "a gradient is 0, or `rate` is": [
+            ([_parameter([1.0], [0.0]), _parameter([2.0], [1.0])], rate) for rate in (0.5, 0.0)
+        ],
+        "there is one parameter": [([_parameter([1.0], [4.0])], 0.001)],
+    },
+    count=5,
     difficulty=2,
 )
 def descent_step(parameters: list[np.ndarray], rate: float) -> None:
@@ -624,6 +715,14 @@ OUTCOMES = bools("n").then(lambda passed: passed.astype(np.float32))
 
 @exercise(
     inputs=[floats("n", 0.05, 0.95, requires_grad=True), OUTCOMES],
+    special={
+        "a chance is very close to 0 or to 1": [
+            (tensor([0.00001, 0.99999], requires_grad=True), np.array([1.0, 0.0])),
+            (tensor([0.00001] * 12, requires_grad=True), np.ones(12)),
+        ],
+        "everyone failed": [(tensor([0.25, 0.5], requires_grad=True), np.zeros(2))],
+    },
+    count=6,
     difficulty=2,
     rules=[no_loops],
     backward=True,
@@ -652,9 +751,17 @@ pass_fail_loss.mistake(
 
 
 @exercise(
-    inputs=[floats("n", 0, 3), OUTCOMES, integer(2, 6), number(0.1, 0.5)],
-    count=5,
+    inputs=[floats("n", 0, 3, dtype="float32"), OUTCOMES, integer(2, 6), number(0.1, 0.5)],
+    special={
+        "there is one step, or none": [
+            (np.array([1.0, 3.0]), np.array([0.0, 1.0]), steps, 2.0) for steps in (0, 1)
+        ],
+        "there are many steps, and some hours are negative": [
+            (np.array([-2.0, 0, 1]), np.array([1.0, 0, 0]), 12, 0.05)
+        ],
+    },
     edges=["size_one"],
+    count=3,
     difficulty=3,
     tolerance=(1e-4, 1e-4),
 )

@@ -13,6 +13,7 @@ from tensorlab.course.checking import (
     exercise,
     floats,
     integer,
+    ndarray,
     no_loops,
     prediction,
     size,
@@ -85,17 +86,38 @@ predict_devices.mistake(
 predict_devices.mistake({"x.get_device()": 0}, "0 is the number of the first GPU.")
 
 
+def _move_and_look_at_the_rest(torch, answer, batch, target):
+    result = answer(batch, target)
+    assert result is not batch, "Your function returned `batch` itself. It should return a new dict."
+    model = torch.nn.Linear(1, 1)
+    answer({"model": model}, torch.float64)
+    assert model.weight.dtype == torch.float32, (
+        "Your function also moved a model. It should move only tensors."
+    )
+    return result
+
+
 @exercise(
     examples=[
         ({"pixels": np.array([1.0, 2.0]), "name": "cat"}, dtype("float64")),
         ({"id": 7, "x": np.eye(2), "y": np.array([1, 0]), "tags": ["a"], "note": None}, dtype("float16")),
         ({"pixels": np.array([3.0]), "name": "dog"}, device("cpu")),
         ({}, device("cpu")),
-    ]
+    ],
+    special={
+        "a value is an ndarray, or a list of tensors": [
+            ({"raw": ndarray([1.0]), "parts": (tensor([2.0]), 3), 0: np.array(True)}, dtype("float64"))
+        ],
+        "a tensor is empty, or 0": [
+            ({"none": np.zeros(0), "zero": np.array(0), "count": 0}, dtype("float64"))
+        ],
+    },
+    call=_move_and_look_at_the_rest,
 )
 def move_batch(batch: dict[str, Any], target: Any) -> dict[str, Any]:
     name = target.name if isinstance(target, np.dtype) else None
-    return {key: tensor(item, name) if isinstance(item, np.ndarray) else item for key, item in batch.items()}
+    moved = {key: tensor(item, name) if isinstance(item, np.ndarray) else item for key, item in batch.items()}
+    return moved | {key: ndarray(batch[key]) for key in batch if key == "raw"}
 
 
 move_batch.hints(
@@ -125,6 +147,14 @@ def _add_positions_on_a_pretend_gpu(torch, answer, x):
     watched = [(torch, name) for name in factories] + [(torch.Tensor, "to"), (torch.Tensor, "type_as")]
     originals = [(owner, name, getattr(owner, name)) for owner, name in watched]
     left_on_cpu = []
+    elsewhere = torch.device("cpu", 0)  # Stands for the default device. It is not equal to `x.device`.
+
+    real_tensor = torch.tensor
+
+    def default_device():
+        watched, torch.tensor = torch.tensor, real_tensor  # PyTorch finds it by making a tensor.
+        found, torch.tensor = torch.get_default_device(), watched
+        return found
 
     def run(x, replacements=None):
         arrivals = []
@@ -133,7 +163,14 @@ def _add_positions_on_a_pretend_gpu(torch, answer, x):
             def call(*arguments, **options):
                 made = function(*arguments, **options)
                 targets = [options.get("device"), *([] if is_factory else arguments[1:])]
-                if any(isinstance(target, torch.device | str | torch.Tensor) for target in targets):
+                if is_factory and default_device() != elsewhere:  # As under `with x.device:`.
+                    targets.append(default_device())
+                places = [
+                    target for target in targets if isinstance(target, torch.device | str | torch.Tensor)
+                ]
+                if places and not any(
+                    isinstance(place, torch.device) and place == elsewhere for place in places
+                ):
                     arrivals.append(made.clone())
                     return (replacements or {}).get(len(arrivals) - 1, made)
                 if is_factory and made.ndim > 0:
@@ -147,7 +184,11 @@ def _add_positions_on_a_pretend_gpu(torch, answer, x):
         try:
             for owner, name, function in originals:
                 setattr(owner, name, watch(function, owner is torch))
-            return answer(x), arrivals
+            with elsewhere:
+                result = answer(x)
+                if default_device() != elsewhere:
+                    raise RuntimeError("Your function left the default device changed.")
+            return result, arrivals
         finally:
             for owner, name, function in originals:
                 setattr(owner, name, function)
@@ -160,6 +201,8 @@ def _add_positions_on_a_pretend_gpu(torch, answer, x):
         outer = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
     if words & {"cpu", "cuda", "cuda:0", "is_available"} or "device" in outer:
         raise RuntimeError("The function chooses a device for itself, and `x` may be on another.")
+    if "numpy" in words:
+        raise RuntimeError("With `x` on a GPU, `.numpy()` would fail: NumPy works only on the CPU.")
     stranded = bool(words & {"Tensor", "FloatTensor", "LongTensor"}) and not arrivals
     if left_on_cpu and isinstance(result, torch.Tensor):
         # A tensor that depends on `x` has met it already, so moving that one comes too late.
@@ -171,7 +214,15 @@ def _add_positions_on_a_pretend_gpu(torch, answer, x):
     return result
 
 
-@exercise(inputs=floats("rows cols"), kind="repair", difficulty=2, call=_add_positions_on_a_pretend_gpu)
+@exercise(
+    inputs=floats("rows cols"),
+    special={"the table is wide": [np.zeros((1, 300))]},
+    more_edges=["other_dtype"],
+    count=5,
+    kind="repair",
+    difficulty=2,
+    call=_add_positions_on_a_pretend_gpu,
+)
 def add_positions(x: np.ndarray) -> np.ndarray:
     return np.stack([x[:, col] + col for col in range(x.shape[1])], axis=1)
 
@@ -209,9 +260,14 @@ def _time_on_a_pretend_gpu(torch, answer, job_times, repeats):
 
 @exercise(
     examples=[([50.0, 3.0], 1), ([50.0, 4.0, 6.0, 2.0], 3), ([90.0, 1.0, 8.0], 2), ([2.0, 7.0, 5.0, 6.0], 3)],
+    special={
+        "the jobs are very slow or very quick": [([9e3, 7e3, 5e3], 2), ([0.5, 3e-5, 2e-5], 2)],
+        "there are many repeats": [([50.0, *[4.0] * 11, 3.0], 12)],
+    },
     kind="repair",
     difficulty=2,
     call=_time_on_a_pretend_gpu,
+    tolerance=(1e-5, 0),
 )
 def time_honestly(job_times: list[float], repeats: int) -> float:
     return sorted(job_times[1:])[0]
@@ -257,11 +313,18 @@ def _timings(margins: list[float]) -> tuple[np.ndarray, ...]:
 
 
 @exercise(
+    cases=lambda rng, n: _timings([*rng.choice([-1, 0, 1, 2], n + 1), *[1] * (n - 1), 2]),
     examples=[
         _timings(margins)
         for margins in ([-1, 1, 1], [1, -1, 1, 1], [1, 1], [-1, -1], [1, -1], [-1, 0, 1], [1, 0], [1], [-1])
     ],
-    cases=lambda rng, n: _timings([*rng.choice([-1, 0, 1, 2], n + 1), 1, 2]),
+    special={
+        "the times are nearly equal": [_timings([-0.00001, 0.00001, 0.00001])],
+        "the GPU loses more than once": [_timings([1, -1, 1, 1, -1, 1]), _timings([9, 9, -1, 1])],
+        "a size is 0 or huge": [
+            (np.array([0, 2**40 + 1]), np.array([2.0, 2]), np.array([gpu, 1.0])) for gpu in (1, 3)
+        ],
+    },
     difficulty=3,
     rules=[no_loops],
 )
@@ -291,9 +354,13 @@ break_even.mistake(
 
 @exercise(
     examples=[({"w": np.array([1.0, 2.0])},), ({"table": np.eye(2, 3), "labels": np.array([4, 1])},)],
+    special={
+        "the dict is empty": [({},)],
+        "the tensors have other dtypes": [({"a": tensor(0.1, "float64"), "b": np.array([True])},)],
+    },
     kind="repair",
+    rules=[uses("load"), uses("save")],
     copies=True,
-    rules=[uses("load")],
 )
 def copy_through_buffer(data: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     return {key: value.copy() for key, value in data.items()}
@@ -320,7 +387,8 @@ def _save_row_and_look_inside(torch, answer, table, row):
     import io
 
     file = io.BytesIO()
-    answer(table, row, file)
+    assert answer(table, row, file) is None, "Your function should return nothing."
+    assert not file.closed, "Your function closed `file`, which belongs to the caller."
     if not file.getvalue():
         raise RuntimeError("Nothing was saved to `file`.")
     loaded = torch.load(io.BytesIO(file.getvalue()))
@@ -334,6 +402,9 @@ def _save_row_and_look_inside(torch, answer, table, row):
 
 @exercise(
     inputs=[floats("patients measurements"), integer(0, "patients-1")],
+    special={"the table holds integers": [(np.array([[1, 2], [3, 4]]), 1)]},
+    more_edges=["other_dtype"],
+    count=6,
     difficulty=2,
     call=_save_row_and_look_inside,
 )
@@ -378,11 +449,18 @@ def _load_a_file_from_elsewhere(torch, answer, weights, step, saved_on):
         (np.array([5.0, 6.0]), 30, "cuda:1"),
         (np.eye(2, 3), None, "cuda:63"),  # No computer has this one, so a GPU cannot hide a wrong answer.
     ],
+    special={
+        "the step is 0": [(np.array([1.0]), 0, "cpu")],
+        "the weights are not float32": [
+            (tensor([0.1], "float64"), 3, "cuda:63"),
+            (np.array([[7]]), 10**6, "cpu"),
+        ],
+    },
     difficulty=2,
     call=_load_a_file_from_elsewhere,
 )
 def load_checkpoint(weights: np.ndarray, step: int | None, saved_on: str) -> tuple[np.ndarray, int]:
-    return weights, step or 0
+    return tensor(weights, weights.dtype.name), step or 0
 
 
 def _unpacked(data: bytes, **options: Any) -> tuple[torch.Tensor, int]:
@@ -424,7 +502,13 @@ def _uniform_draws(seed: int, count: int) -> np.ndarray:
     return np.random.RandomState(seed).randint(0, 2**32, count, dtype=np.uint32) % 2**24 / 2**24
 
 
-@exercise(inputs=[choice(3, 11, 42), size("n")], difficulty=2, call=_replay_in_the_middle_of_a_run)
+@exercise(
+    inputs=[choice(3, 11, 42), size("n")],
+    special={"`n` is large": [(7, 700)]},
+    count=6,
+    difficulty=2,
+    call=_replay_in_the_middle_of_a_run,
+)
 def replay_draws(seed: int, n: int) -> dict[str, np.ndarray]:
     return {
         "your result": _uniform_draws(seed, n + 1)[1:],

@@ -16,6 +16,7 @@ from tensorlab.course.checking import (
     number,
     outcome,
     prediction,
+    tensor,
 )
 
 nn = torch.nn
@@ -35,7 +36,17 @@ def _logit_gradient(logits: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return (_chances(logits) - np.eye(logits.shape[1])[labels]) / len(labels)
 
 
-@exercise(inputs=ints("n height width", 0, 256, dtype="uint8", include=[0, 255]), rules=[no_loops])
+@exercise(
+    inputs=ints("n height width", 0, 256, dtype="uint8", include=[0, 255]),
+    special={
+        "no pixel is blank or full ink": [np.array([[[51, 102, 204]]], np.uint8)],
+        "the scans are all dark, or all blank": [
+            np.array([[[0, 1]]], np.uint8),
+            np.full((1, 2, 1), 255, np.uint8),
+        ],
+    },
+    rules=[no_loops],
+)
 def prepare_scans(scans: np.ndarray) -> np.ndarray:
     return np.stack([np.interp(scan.ravel(), [0, 255], [1, 0]) for scan in scans])
 
@@ -60,11 +71,22 @@ prepare_scans.mistake(
 
 @exercise(
     inputs=[
-        floats("n inputs", 0, 1),
+        floats("n inputs", -1, 1),
         labels("n", "classes"),
         floats("classes inputs", -2, 2, requires_grad=True),
         floats("classes", -1, 1, requires_grad=True),
     ],
+    special={
+        "the model is very sure, and wrong": [
+            (
+                np.array([[10.0], [-3.0]]),
+                np.array([1, 1]),
+                tensor([[2.0], [-2.0], [0.0]], requires_grad=True),
+                tensor([0.0, 0.0, 1.0], requires_grad=True),
+            )
+        ]
+    },
+    count=3,
     rules=[no_loops],
     backward=True,
 )
@@ -91,6 +113,8 @@ linear_loss.mistake(lambda x, labels, w, b: F.cross_entropy(x @ w.t(), labels), 
 @exercise(
     inputs=[floats("n classes", -3, 3), labels("n", "classes")],
     examples=[(np.zeros((2, 4)), np.array([0, 2]))],
+    special={"the logits are far apart": [(np.array([[20.0, 18, -20], [-20, -19, -18]]), np.array([2, 2]))]},
+    count=6,
     difficulty=2,
     rules=[no_loops, NO_AUTOGRAD],
 )
@@ -123,6 +147,7 @@ logit_gradient.mistake(
 
 @exercise(
     inputs=[floats("n inputs"), floats("n classes")],
+    more_edges=["other_dtype"],
     kind="build",
     difficulty=3,
     rules=[no_loops, NO_AUTOGRAD],
@@ -155,6 +180,8 @@ layer_gradients.mistake(
 
 @exercise(
     inputs=[floats("hidden inputs"), floats("hidden"), floats("outputs hidden"), floats("outputs")],
+    more_edges=["other_dtype"],
+    count=6,
     difficulty=2,
     rules=[no_loops],
 )
@@ -212,6 +239,9 @@ def _list_the_layers(torch, answer, sizes):
     network = answer(sizes)
     if not isinstance(network, torch.nn.Sequential):
         raise TypeError(f"The result should be an nn.Sequential, not {type(network).__name__}.")
+    linears = [layer for layer in network if isinstance(layer, torch.nn.Linear)]
+    if len({id(layer.weight) for layer in linears}) < len(linears):
+        raise ValueError("The network holds the same `nn.Linear` twice. Each layer needs its own weights.")
     return [
         f"Linear({layer.in_features}, {layer.out_features}{', bias=False' * (layer.bias is None)})"
         if isinstance(layer, torch.nn.Linear)
@@ -222,6 +252,7 @@ def _list_the_layers(torch, answer, sizes):
 
 @exercise(
     examples=[([4, 3, 2],), ([5, 2],), ([6, 3, 7, 2],), ([3, 3, 3, 1, 3],)],
+    special={"the same two sizes come twice": [([4, 4, 4, 4],)]},
     difficulty=2,
     call=_list_the_layers,
 )
@@ -246,10 +277,10 @@ build_network.mistake(
 )
 
 
-def _take_three_steps(torch, answer, x, labels, w, rate):
+def _take_three_steps(torch, answer, x, labels, w, rate, momentum):
     model = torch.nn.Linear(w.shape[1], len(w))
     model.load_state_dict({"weight": w, "bias": torch.zeros(len(w))})
-    optimizer = torch.optim.SGD(model.parameters(), lr=rate)
+    optimizer = torch.optim.SGD(model.parameters(), lr=rate, momentum=momentum)
     losses = [answer(model, optimizer, x, labels) for _ in range(3)]
     return {"losses of three calls": losses, "weight afterwards": model.weight.detach()}
 
@@ -260,19 +291,26 @@ def _take_three_steps(torch, answer, x, labels, w, rate):
         labels("n", "classes"),
         floats("classes inputs", -2, 2),
         number(0.2, 0.8),
+        0.0,
     ],
+    special={"the optimizer has momentum": [(np.array([[1.0, -2.0]]), np.array([1]), np.eye(2), 0.5, 0.9)]},
+    count=3,
     kind="repair",
     difficulty=2,
     tolerance=(1e-4, 1e-4),
     call=_take_three_steps,
 )
-def training_step(x: np.ndarray, labels: np.ndarray, w: np.ndarray, rate: float) -> dict[str, Any]:
+def training_step(
+    x: np.ndarray, labels: np.ndarray, w: np.ndarray, rate: float, momentum: float
+) -> dict[str, Any]:
     b, losses = np.zeros(len(w)), []
+    w_speed, b_speed = np.zeros(w.shape), np.zeros(len(w))
     for _ in range(3):
         logits = x @ w.T + b
         losses.append(float(_cross_entropy(logits, labels)))
         grad = _logit_gradient(logits, labels)
-        w, b = w - rate * grad.T @ x, b - rate * grad.sum(0)
+        w_speed, b_speed = momentum * w_speed + grad.T @ x, momentum * b_speed + grad.sum(0)
+        w, b = w - rate * w_speed, b - rate * b_speed
     return {"losses of three calls": losses, "weight afterwards": w}
 
 
@@ -317,7 +355,9 @@ def _examples(n: int, size: int) -> tuple[Any, ...]:
 
 @exercise(
     examples=[_examples(5, 2), _examples(6, 3), _examples(3, 8), _examples(1, 1), _examples(22, 5)],
+    special={"there are many examples": [_examples(59, 17)]},
     difficulty=2,
+    rules=[forbid("manual_seed")],
     call=_two_epochs,
 )
 def shuffled_batches(x: np.ndarray, labels: np.ndarray, size: int) -> dict[str, Any]:
@@ -342,6 +382,13 @@ def _(result: dict[str, Any], x: np.ndarray, labels: np.ndarray, size: int) -> s
         return "Two calls gave the same order. Each epoch should be shuffled afresh."
     if all(np.ptp(orders[0][start : start + size]) < size for start in range(0, len(x), size)):
         return "Each batch holds neighbouring rows. Shuffle the examples before you cut them into batches."
+    if len(x) < 40:
+        return None
+    if any(np.bincount(np.diff(order) % len(x)).max() > len(x) // 3 for order in orders):
+        return "The rows follow a pattern. Every order should be equally likely."
+    for start in range(0, len(x), size):
+        if set(orders[0][start : start + size]) == set(orders[1][start : start + size]):
+            return f"Batch {start // size} holds the same rows in both calls. Shuffle all the rows afresh."
     return None
 
 
@@ -372,6 +419,14 @@ def _confidences_differ(logits: np.ndarray, labels: np.ndarray) -> bool:
         (np.array([[9.0, 8.0], [0.0, 5.0], [3.0, 0.0]]), np.array([1, 1, 1])),
         (np.array([[2.0, 0.0], [0.0, 1.0]]), np.array([0, 1])),
     ],
+    special={
+        "the largest lead is not the largest chance": [
+            (
+                np.array([[2.0, 0, 0, 0], [1.5, 0, -9, -9], [12, 11.5, 0, 0], [-7, -9.5, -20, -20]]),
+                np.array([1, 2, 3, 1]),
+            )
+        ]
+    },
     edges=["size_one:n", "square", "non_contiguous"],
     where=_confidences_differ,
     difficulty=2,
@@ -413,16 +468,23 @@ def _(logits, labels):
 
 
 def _rebuild_and_run(torch, answer, w1, b1, w2, b2, x):
-    network = answer({"0.weight": w1, "0.bias": b1, "2.weight": w2, "2.bias": b2})
+    state = {"0.weight": w1, "0.bias": b1, "2.weight": w2, "2.bias": b2}
+    network = answer(state)
     if not isinstance(network, torch.nn.Sequential):
         raise TypeError(f"The result should be an nn.Sequential, not {type(network).__name__}.")
-    return {"network(x)": network(x).detach()}
+    assert len(state) == 4, "Your function changed its input `state`, which the caller still needs."
+    result = network(x).detach()
+    names = list(network.state_dict())
+    assert len(network) == 3, f"The network should have 3 layers, not {len(network)}."
+    assert len(names) == 4, f"The network should have two weights and two biases, but it has {names}."
+    return {"network(x)": result}
 
 
 @exercise(
     inputs=[
         floats(dims, -1, 1) for dims in ("hidden inputs", "hidden", "outputs hidden", "outputs", "2 inputs")
     ],
+    count=3,
     difficulty=2,
     call=_rebuild_and_run,
 )
@@ -465,14 +527,19 @@ def _train_and_examine(torch, answer):
     order = np.random.RandomState(0).permutation(len(labels))
     x = torch.tensor(images.cpu().numpy().reshape(-1, 64)[order] / 16)
     y = torch.tensor(labels.cpu().numpy()[order])
+    if "load_digits" in getattr(getattr(answer, "__code__", None), "co_names", ()):
+        raise ValueError("Learn from `x` and `labels` alone. `load_digits` gives the hidden digits too.")
     model = answer(x[:1400].clone(), y[:1400].clone())
     if not callable(model):
         raise TypeError(f"The result should be a model, not {type(model).__name__}.")
     if isinstance(model, torch.nn.Module):
         model.eval()
-    logits = model(x[1400:])
-    if tuple(logits.shape) != (397, 10):
-        raise ValueError(f"For 397 digits, the logits should have shape [397, 10], not {list(logits.shape)}.")
+    for n in (1, 397):
+        logits = model(x[-n:])
+        if tuple(logits.shape) != (n, 10):
+            raise ValueError(
+                f"For pixels of shape [{n}, 64], the logits need [{n}, 10], not {list(logits.shape)}."
+            )
     return {"percent right": round(100 * (logits.argmax(1).cpu() == y[1400:].cpu()).sum().item() / 397, 1)}
 
 

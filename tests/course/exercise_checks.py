@@ -10,8 +10,10 @@ from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.checking.checker import checker_for
 from tensorlab.course.pictures.verdicts import verdict_html, verdict_text
 from tensorlab.course.records.catalog import Catalog
+from tools import trial
 
 ANSWERS = Path(__file__).resolve().parents[1] / "answers"
+TRIAL = ANSWERS.with_name("trial")
 CATALOG = Catalog()
 
 
@@ -64,6 +66,20 @@ def assert_mistakes_fail_with_their_own_messages(exercise, library):
         assert verdict.diagnosis == mistake.message, f"It behaves as an earlier mistake does. {report}"
         assert "raised NameError" not in verdict.problem, report
         assert_is_drawn(exercise.name, verdict)
+
+
+def assert_trial_answers_get_their_verdicts(chapter, library):
+    """Those that were kept from trials: each wrong one fails, and each right one passes."""
+    files = sorted(TRIAL.rglob(f"{chapter.name}*.py"))
+    misjudged = []
+    for answer in (answer for file in files for answer in trial.answers_in(file, library)):
+        assert answer.why, f"{answer.name} needs a docstring"
+        verdict = answer.verdict()
+        is_accident = "NameError" in verdict.problem or verdict.status == "timeout"
+        if (verdict.status == "passed") != answer.is_right or is_accident:
+            misjudged.append(f"{answer.name}: {verdict_text(answer.exercise.name, verdict)}")
+        assert_is_drawn(answer.exercise.name, verdict)
+    assert not misjudged, "\n".join(misjudged)
 
 
 def assert_is_drawn(name, verdict):

@@ -13,3 +13,8 @@ def test_right_answers_pass(exercise):
 @checks.each_exercise
 def test_mistakes_fail_with_their_own_messages(exercise):
     checks.assert_mistakes_fail_with_their_own_messages(exercise, torch)
+
+
+@checks.each_chapter
+def test_answers_kept_from_trials_get_their_verdicts(chapter):
+    checks.assert_trial_answers_get_their_verdicts(chapter, torch)

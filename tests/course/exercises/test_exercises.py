@@ -74,6 +74,17 @@ def test_mistakes_fail_with_their_own_messages(exercise):
     checks.assert_mistakes_fail_with_their_own_messages(exercise, tensorlab)
 
 
+@each_chapter
+def test_answers_kept_from_trials_get_their_verdicts(chapter):
+    checks.assert_trial_answers_get_their_verdicts(chapter, tensorlab)
+
+
+def test_each_file_of_trial_answers_is_named_after_a_chapter():
+    chapters = tuple(chapter.name for chapter in CATALOG.chapters)
+    files = list(checks.TRIAL.rglob("*.py"))
+    assert files and [file.name for file in files if not file.name.startswith(chapters)] == []
+
+
 @each_exercise
 def test_stub_is_not_attempted_and_would_not_pass(exercise, capsys, monkeypatch):
     monkeypatch.setenv("TENSORLAB_PROGRESS", "off")

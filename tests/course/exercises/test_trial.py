@@ -44,6 +44,7 @@ def test_statements_hold_every_code_exercise_and_nothing_of_its_check(tmp_path):
     code = [exercise for exercise in EXERCISES if exercise.kind != "predict"]
     assert re.findall(r"### Exercise: `(\w+)`", text) == [exercise.name for exercise in code]
     assert all(f"def {exercise.name}(" in text for exercise in code)
+    assert trial.COMMON_TERMS in text
     assert "@exercise" not in text and not any(exercise.hint_texts[2] in text for exercise in code[:5])
 
 
