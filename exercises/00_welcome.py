@@ -11,6 +11,7 @@ from tensorlab.course.checking import exercise, floats, ints, prediction
     examples=[np.array([3, 5, 8])],
     special={"the numbers are fractions": [np.array([1.25, -0.5, 0, 300])]},
     sizes={"n": (4, 8)},
+    more_edges=["other_dtype"],
 )
 def double(x: np.ndarray) -> np.ndarray:
     return np.array([value + value for value in x])
@@ -31,6 +32,7 @@ double.mistake(
 @exercise(
     inputs=floats("n", -20, 40),
     special={"it is very cold or very hot": [np.array([-273.15, -40, 100, 5500.5])]},
+    more_edges=["other_dtype"],
     kind="repair",
 )
 def to_fahrenheit(celsius: np.ndarray) -> np.ndarray:

@@ -32,7 +32,10 @@ NO_READY_MADE_LOSS = forbid("cross_entropy", "nll_loss", "NLLLoss")
 
 @exercise(
     inputs=[floats("rows cols", include=[0, 0.5, -0.5]), number(0, 1)],
-    special={"`slope` is 0 or 1": [(np.array([[2.0, -3.0]]), slope) for slope in (0, 1.0)]},
+    special={
+        "`slope` is 0 or 1": [(np.array([[2.0, -3.0]]), slope) for slope in (0, 1.0)],
+        "the values are tiny or large": [(np.array([[0.002, -0.002, 3e6, -3e6]]), 0.25)],
+    },
     more_edges=["other_dtype"],
     rules=[no_loops, forbid("leaky_relu", "LeakyReLU")],
 )

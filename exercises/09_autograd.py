@@ -236,6 +236,7 @@ small_weights.mistake(lambda n, scale: torch.randn(n, requires_grad=True), "`sca
     inputs=[floats("... n", requires_grad=True, grad=True), floats("... n")],
     examples=[(tensor([1.0, 2.0], requires_grad=True), np.array([0.0, 5.0]))],
     ranks=[0, 1],
+    more_edges=["other_dtype"],
     count=6,
     kind="repair",
 )
@@ -291,6 +292,7 @@ def _score_with_tracking_on_and_off(torch, answer, x, w, is_train):
 
 @exercise(
     inputs=[floats("n d"), floats("d", requires_grad=True), choice(True, False)],
+    more_edges=["other_dtype"],
     count=4,
     call=_score_with_tracking_on_and_off,
 )
@@ -714,7 +716,7 @@ OUTCOMES = bools("n").then(lambda passed: passed.astype(np.float32))
 
 
 @exercise(
-    inputs=[floats("n", 0.05, 0.95, requires_grad=True), OUTCOMES],
+    inputs=[floats("n", 0.05, 0.95, dtype="float32", requires_grad=True), OUTCOMES],
     special={
         "a chance is very close to 0 or to 1": [
             (tensor([0.00001, 0.99999], requires_grad=True), np.array([1.0, 0.0])),
