@@ -11,6 +11,7 @@ from pathlib import Path
 OUR_FOLDER = ".tensorlab"
 COURSE_RECORD = Path(OUR_FOLDER, "course.json")  # What was handed out. It marks a copy of the course.
 NO_SOLUTIONS = Path(OUR_FOLDER, "no-solutions")
+BACKUPS = "tensorlab-backups"  # Not hidden, so that JupyterLab can open it. It is never taken for work.
 
 
 def is_course_copy(folder: Path) -> bool:

@@ -1,36 +1,30 @@
 """A learner's own copy of the course: making it, and bringing it up to date."""
 
-import json
-import shutil
 from collections.abc import Iterator
-from datetime import datetime
 from pathlib import Path
-from typing import Any
 
-from tensorlab import __version__
 from tensorlab.course.base.decoding import decode
 from tensorlab.course.base.definitions import digest
-from tensorlab.course.base.disk import (
-    COURSE_RECORD,
-    NO_SOLUTIONS,
-    OUR_FOLDER,
-    is_course_copy,
-    unused_path,
-    write_atomically,
-)
+from tensorlab.course.base.disk import NO_SOLUTIONS, is_course_copy, write_atomically
 from tensorlab.course.base.unusable import Unusable
+from tensorlab.course.folder.backups import back_up, uncover_backups
+from tensorlab.course.folder.editions import Editions, is_stamped, stamped
+from tensorlab.course.folder.merging import merged, origins_of
 from tensorlab.course.folder.notebook_files import (
-    Cell,
+    Notebook,
     digests,
     fresh_notebook,
-    merged,
-    notebook_text,
     read_notebook,
+    rewrite_notebook,
     write_notebook,
 )
 from tensorlab.course.records.catalog import Catalog, Chapter
 
-FORMAT = 1
+IF_OPEN = (
+    "Is one of these open in JupyterLab, with changes that you have not saved? Then do not reload it: "
+    "save it (choose Overwrite), and give this command again.\n"
+    "If it is open and has no such changes, choose File > Reload Notebook from Disk."
+)
 
 
 class Copy:
@@ -43,7 +37,8 @@ class Copy:
             raise Unusable(f"{folder} holds the course's originals. Choose another folder for your copy.")
         if folder.exists() and not folder.is_dir():
             raise Unusable(f"{folder} is a file. Choose a folder for your copy of the course.")
-        self._handed_out = _read_record(folder / COURSE_RECORD)
+        self._editions = Editions(folder)
+        uncover_backups(folder)
 
     def path_of(self, chapter: Chapter) -> Path:
         return self.folder / f"{chapter.name}.ipynb"
@@ -55,7 +50,7 @@ class Copy:
         for chapter in self._chapters:
             if not self.path_of(chapter).exists():
                 added.append(self.hand_out(chapter))
-            elif self._has_changed(chapter) and self._is_untouched(chapter):
+            elif self._has_changed(chapter) and self.is_untouched(chapter):
                 refreshed.append(self.hand_out(chapter))
         if withhold_solutions:
             write_atomically(self.folder / NO_SOLUTIONS, "Delete this file to see the model answers.\n")
@@ -70,71 +65,63 @@ class Copy:
         if behind := [chapter.name for chapter in self._chapters if self._has_changed(chapter)]:
             yield (
                 f"These chapters have changed since you began them: {', '.join(behind)}.\n"
-                "To get the new text and keep your answers, close them and run `tensorlab update` "
-                "in JupyterLab's terminal."
+                "To get the new text and keep your answers, save and close them. Then run "
+                "`!tensorlab update` in a cell of another notebook, or `tensorlab update` in a terminal."
             )
 
     def update(self) -> Iterator[str]:
-        """Put the learner's own cells into the new text of each chapter that has changed."""
-        changed = [c for c in self._chapters if self._has_changed(c) or not self.path_of(c).exists()]
+        """Put the new text of each chapter that has changed round the learner's own cells."""
+        changed = [c for c in self._chapters if not self.path_of(c).exists() or self._has_changed(c)]
+        has_rewritten = False
         for chapter in changed:
             path = self.path_of(chapter)
             if not path.exists():
                 yield f"Added {self.hand_out(chapter)}."
                 continue
             try:
-                theirs = read_notebook(path)["cells"]
+                theirs = read_notebook(path)
             except Unusable as error:
                 yield f"{error} It was left as it is; `tensorlab reset {chapter.name}` gives a fresh copy."
                 continue
-            backup = self.back_up(path)
-            self.hand_out(chapter, theirs)
+            backup, has_rewritten = back_up(path, self.folder), True
+            self._bring_up_to_date(chapter, theirs)
             yield f"Updated {chapter.name}, keeping your answers and other cells. Backup: {backup}."
+        if has_rewritten:
+            yield IF_OPEN
         if not changed:
             yield "Every chapter is up to date."
 
-    def hand_out(self, chapter: Chapter, earlier_cells: list[Cell] | None = None) -> str:
-        notebook = fresh_notebook(chapter)
-        record = {"cells": digests(notebook["cells"]), "file": digest(notebook_text(notebook))}
-        if earlier_cells:
-            original = self._handed_out.get(chapter.name, {}).get("cells", [])
-            exercises = set(chapter.exercises)
-            notebook["cells"] = merged(notebook["cells"], earlier_cells, set(original), exercises)
+    def hand_out(self, chapter: Chapter) -> str:
+        notebook = stamped(fresh_notebook(chapter))
         write_notebook(self.path_of(chapter), notebook)
-        self._handed_out[chapter.name] = record
-        whole = {"format": FORMAT, "course_version": __version__, "chapters": self._handed_out}
-        write_atomically(self.folder / COURSE_RECORD, json.dumps(whole) + "\n")
+        self._editions.record(chapter.name, notebook)
         return chapter.name
 
-    def back_up(self, path: Path) -> Path:
-        folder = self.folder / OUR_FOLDER / "backups"
-        folder.mkdir(parents=True, exist_ok=True)
-        backup = unused_path(folder / f"{path.stem}-{datetime.now():%Y%m%d-%H%M%S}.ipynb")
-        shutil.copy2(path, backup)
-        return backup
+    def is_untouched(self, chapter: Chapter) -> bool:
+        handout = self._editions.handouts.get(chapter.name)
+        return handout is not None and handout.file == digest(decode(self.path_of(chapter).read_bytes()).text)
+
+    def _bring_up_to_date(self, chapter: Chapter, theirs: Notebook) -> None:
+        fresh = stamped(fresh_notebook(chapter))
+        base = self._editions.behind(chapter.name, theirs)
+        if base is None:  # Only what has not changed can be known for ours.
+            keys = digests(fresh["cells"])
+            base = [keys[place] for place in origins_of(theirs["cells"], keys).values()]
+        cells = merged(theirs["cells"], base, fresh["cells"], chapter)
+        metadata = fresh["metadata"] | theirs["metadata"] | {"tensorlab": fresh["metadata"]["tensorlab"]}
+        # The record comes first: if we are stopped between the two, it still lists the notebook's edition.
+        self._editions.record(chapter.name, fresh, base)
+        rewrite_notebook(self.path_of(chapter), fresh | {"cells": cells, "metadata": metadata})
 
     def _has_changed(self, chapter: Chapter) -> bool:
         current = fresh_notebook(chapter)["cells"]
-        if chapter.name in self._handed_out:
-            return bool(self._handed_out[chapter.name]["cells"] != digests(current))
-        try:  # With no record, go by the prose, which learners seldom edit.
-            theirs = set(digests(read_notebook(self.path_of(chapter))["cells"]))
+        handout = self._editions.handouts.get(chapter.name)
+        try:
+            theirs = read_notebook(self.path_of(chapter))
         except (Unusable, OSError):
-            return False
-        prose = [cell for cell in current if cell["cell_type"] == "markdown"]
-        return not theirs.issuperset(digests(prose))
-
-    def _is_untouched(self, chapter: Chapter) -> bool:
-        now = digest(decode(self.path_of(chapter).read_bytes()).text)
-        return bool(now == self._handed_out.get(chapter.name, {}).get("file"))
-
-
-def _read_record(path: Path) -> dict[str, dict[str, Any]]:
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] > FORMAT:
-            raise Unusable(f"{path} was written by a newer tensorlab. Update this one to use that folder.")
-        chapters = stored["chapters"].items()
-        return {name: {"cells": list(record["cells"]), "file": record["file"]} for name, record in chapters}
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
-        return {}  # It holds nothing of the learner's, and without it no file counts as untouched.
+            return handout is not None and handout.cells != digests(current)
+        if handout is not None:
+            return self._editions.behind(chapter.name, theirs) != digests(current)
+        prose = [cell for cell in current if cell["cell_type"] == "markdown"]  # Learners seldom edit it.
+        has_all_prose = set(digests(theirs["cells"])).issuperset(digests(prose))
+        return not (has_all_prose or is_stamped(theirs, digests(current)))

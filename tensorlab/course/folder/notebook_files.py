@@ -1,14 +1,15 @@
-"""Reading, writing and merging the notebooks of a learner's copy. Here a cell's source is one string."""
+"""Reading and writing the notebooks of a learner's copy. Here a cell's source is one string."""
 
 import json
+import os
+import re
 from pathlib import Path
 from typing import Any
 
 from tensorlab.course.base.decoding import decode
 from tensorlab.course.base.definitions import digest
-from tensorlab.course.base.disk import write_atomically
+from tensorlab.course.base.disk import replacing, write_atomically
 from tensorlab.course.base.unusable import Unusable
-from tensorlab.course.marking.answers.cells import statements_of
 from tensorlab.course.marking.answers.documents import parse_notebook
 from tensorlab.course.records.catalog import Chapter
 
@@ -31,6 +32,7 @@ def read_notebook(path: Path) -> Notebook:
         for cell in notebook["cells"]:
             cell["source"] = "".join(cell["source"]).replace("\r\n", "\n")
             cell.setdefault("cell_type", "raw")
+        notebook["metadata"] = {**notebook.get("metadata", {})}
     except Unusable as error:
         raise Unusable(f"{path} {error}.") from error
     except (KeyError, TypeError) as error:
@@ -40,6 +42,14 @@ def read_notebook(path: Path) -> Notebook:
 
 def write_notebook(path: Path, notebook: Notebook) -> None:
     write_atomically(path, notebook_text(notebook))
+
+
+def rewrite_notebook(path: Path, notebook: Notebook) -> None:
+    """The file keeps its age, because of two files that answer one exercise the newer counts."""
+    before = path.stat()
+    with replacing(path) as draft:
+        draft.write_text(notebook_text(notebook), encoding="utf-8", errors="replace", newline="")
+        os.utime(draft, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
 def notebook_text(notebook: Notebook) -> str:
@@ -58,33 +68,14 @@ def digests(cells: list[Cell]) -> list[str]:
     return [digest(cell["source"].strip()) for cell in cells]
 
 
-def merged(fresh: list[Cell], earlier: list[Cell], handed_out: set[str], exercises: set[str]) -> list[Cell]:
-    """An answer takes its stub's place. Any other cell of the learner's stays before what followed it."""
+def code_of(cell: Cell) -> str:
+    return str(cell["source"]) if cell["cell_type"] == "code" else ""
 
-    def answered(cell: Cell) -> list[str]:
-        statements = statements_of(cell["source"]) if cell["cell_type"] == "code" else ()
-        return [s.defines for s in statements if s.defines is not None and s.defines in exercises]
 
-    stubs = {name: place for place, cell in enumerate(fresh) for name in answered(cell)}
-    keys = digests(fresh)
-    slots = [[cell] for cell in fresh]  # What will stand in each fresh cell's place.
-    filled: set[int] = set()  # The slots whose stub has given way to an answer.
-    waiting: list[Cell] = []  # The learner's cells, until it is known what follows them.
-    place = 0
-    for cell, key in zip(earlier, digests(earlier), strict=True):
-        is_theirs = key not in handed_out and key not in keys and bool(cell["source"].strip())
-        if is_theirs and (homes := [stubs[name] for name in answered(cell) if name in stubs]):
-            place = homes[0]
-            if place not in filled:
-                slots[place].pop()
-            slots[place] += [*waiting, cell]
-            filled.add(place)
-            waiting = []
-        elif is_theirs:
-            waiting.append(cell)
-        elif key in keys[place:]:
-            place = keys.index(key, place)
-            at = len(slots[place]) if place in filled else -1
-            slots[place][at:at] = waiting
-            waiting = []
-    return [cell for slot in slots for cell in slot] + waiting
+def code_cell(source: str) -> Cell:
+    return {"cell_type": "code", "metadata": {}, "source": source, "outputs": [], "execution_count": None}
+
+
+def has_course_id(cell: Cell) -> bool:
+    """Whether its id has the form that the course gives. Editors give new cells other forms."""
+    return bool(re.fullmatch(r"[0-9a-f]{10}", str(cell.get("id"))))

@@ -129,7 +129,8 @@ class Catalog:
         wanted = re.sub(r"\.(ipynb|py)$", "", words.strip().lower())
         for chapter in self.chapters:
             number, _, rest = chapter.name.lower().partition("_")
-            if wanted == chapter.name.lower() or (number.isdigit() and wanted.zfill(2) in (number, rest)):
+            short = (number, number.removeprefix("0"), rest) if number.isdigit() else ()
+            if wanted and wanted in (chapter.name.lower(), *short):
                 return chapter
         names = ", ".join(chapter.name for chapter in self.chapters)
         raise Unusable(f"There is no chapter {words!r}. The chapters are {names}.")

@@ -75,7 +75,7 @@ def test_update_keeps_answers_own_cells_progress_and_a_backup(revised, run):
     assert sources(FIRST) == [*new_text, "# My notes"]
     assert run("check", FIRST, "--json").statuses == ALL_PASSED | {"center": "not_attempted"}
     assert Progress(FIRST.parent).statuses() == {"double": "passed"}
-    assert [path.read_bytes() for path in FIRST.parent.glob(".tensorlab/backups/01_*")] == [before]
+    assert [path.read_bytes() for path in FIRST.parent.glob("tensorlab-backups/01_*")] == [before]
     assert "up to date" in run("update").out
 
 
@@ -100,7 +100,7 @@ def test_reset_restores_one_exercise_and_nothing_else(started, run, answer):
         Progress(FIRST.parent).record_verdict(name, "passed", "")
     assert run("reset", "double").code == 0
     assert sources(FIRST) == cells_of("01_first", **RIGHT | {"double": f"helper = 1\n{STUBS['double']}"})
-    assert [path.read_bytes() for path in FIRST.parent.glob(".tensorlab/backups/*")] == [before]
+    assert [path.read_bytes() for path in FIRST.parent.glob("tensorlab-backups/*")] == [before]
     assert Progress(FIRST.parent).statuses() == {"center": "passed"}
 
 
@@ -116,7 +116,7 @@ def test_reset_restores_a_chapter_with_a_backup_each_time(started, run, name):
         save(FIRST, worked())
         run("reset", name)
     assert sources(FIRST) == cells_of("01_first")
-    assert len(list(FIRST.parent.glob(".tensorlab/backups/*"))) == 2
+    assert len(list(FIRST.parent.glob("tensorlab-backups/*"))) == 2
 
 
 def test_reset_of_an_unknown_name_suggests_one(started, run):

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from tensorlab.course.base.decoding import ZIP_NAME_ENCODINGS, decode
-from tensorlab.course.base.disk import is_course_copy
+from tensorlab.course.base.disk import BACKUPS, is_course_copy
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.base.wording import printable
 from tensorlab.course.marking.answers.documents import Verdicts, is_named_as_code, read_code
@@ -26,7 +26,9 @@ LARGEST_DATA_FILE = 5 * MEGABYTE
 DEEPEST_NESTING = 4
 LEARNERS_ARCHIVE = (2_000, 200 * MEGABYTE)  # Files and bytes, with those of the zips inside it.
 PLATFORMS_EXPORT = (100_000, 20_000 * MEGABYTE)
-CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|__pycache__|site-packages|venv|thumbs\.db|desktop\.ini", re.I)
+CLUTTER = re.compile(
+    rf"\..*|~\$.*|__MACOSX|__pycache__|site-packages|venv|thumbs\.db|desktop\.ini|{BACKUPS}", re.I
+)
 ZIPS_IN_DISGUISE = re.compile(r"\.(docx|xlsx|pptx|od[tsp]|pages|pth?|npz|whl)$", re.I)
 ARCHIVE_FAULTS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, ValueError, RuntimeError)
 UTF8_NAMES, ENCRYPTED = 0x800, 0x1  # Flags of a zip's member.
