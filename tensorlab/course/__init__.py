@@ -12,6 +12,7 @@ if _typing.TYPE_CHECKING:
     from tensorlab.course import explore
     from tensorlab.course.notebook.datasets import load_digits, load_photo
     from tensorlab.course.notebook.drills import drill
+    from tensorlab.course.notebook.errands import fresh_stub, hand_in
     from tensorlab.course.notebook.feedback import check, hint, show_progress, solution
     from tensorlab.course.notebook.predictions import predict
     from tensorlab.course.notebook.tracebacks import expect_error, full_tracebacks
@@ -24,7 +25,9 @@ __all__ = [
     "drill",
     "expect_error",
     "explore",
+    "fresh_stub",
     "full_tracebacks",
+    "hand_in",
     "hint",
     "load_digits",
     "load_photo",
@@ -41,7 +44,9 @@ _HOMES = {
     "drill": "notebook.drills",
     "expect_error": "notebook.tracebacks",
     "explore": "explore",
+    "fresh_stub": "notebook.errands",
     "full_tracebacks": "notebook.tracebacks",
+    "hand_in": "notebook.errands",
     "hint": "notebook.feedback",
     "load_digits": "notebook.datasets",
     "load_photo": "notebook.datasets",

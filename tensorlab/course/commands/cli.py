@@ -22,8 +22,7 @@ from tensorlab.course.commands.terminal import print_marks, print_progress, say
 from tensorlab.course.folder import resetting, submitting
 from tensorlab.course.folder.handout import Copy
 from tensorlab.course.marking.answers.files import Walker
-from tensorlab.course.marking.isolation.sandbox import make_sandbox
-from tensorlab.course.marking.work import Mark, Work
+from tensorlab.course.marking.work import Work
 from tensorlab.course.records.catalog import Catalog
 from tensorlab.course.records.progress import Progress
 
@@ -112,7 +111,7 @@ def check(paths: Paths, as_json: AsJson = False, own: OwnFiles = None) -> None:
     """Check saved work. Exits 0 if all passed, 1 if not, and 2 on unusable input."""
     files = [file for path in paths for file in Walker().walk(path)]
     work = Work(files, Catalog(own or ()), look_beside=True)
-    marks = _mark(work, own)
+    marks = submitting.mark_all(work, own or [])
     if as_json:
         _print_json([mark.to_json() for mark in marks])
     else:
@@ -133,23 +132,21 @@ def submit(
 ) -> None:
     """Check your work, and pack it in one file to hand in."""
     folder = _existing(folder)
-    submitting.require_free(output)
-    files = Walker(open_archives=False, skip=[file.resolve() for file in own or ()]).walk(folder)
-    work = Work(list(files), Catalog(own or ()))
-    marks = _mark(work, own)
-    submitting.pack(work, marks, name.strip(), output)
-    print_marks(marks)
-    saved = Progress(folder)
-    for note in [*work.notes(marks), *submitting.surprises(work, marks, saved.entries()), *saved.notices()]:
+    receipt = submitting.submit(folder, output, name, own or [], Progress(folder))
+    for line in receipt.left_out:
+        say(line)
+    print_marks(receipt.marks)
+    for note in receipt.notes:
         say(f"Note: {note}")
-    say(f"Wrote {output}. Hand that file in.")
+    say(receipt.last_word(receipt.file))
+    raise typer.Exit(UNUSABLE if receipt.left_out else 0)
 
 
 @app.command()
 def progress(folder: Folder = None, own: OwnFiles = None) -> None:
     """Show which exercises you have passed."""
     saved = Progress(_existing(folder))
-    print_progress(Catalog(own or ()), saved.statuses())
+    print_progress(Catalog(own or ()), saved.entries())
     for notice in saved.notices():
         say(notice, error=True)
 
@@ -215,16 +212,6 @@ def _existing(folder: Path | None) -> Path:
     if not folder.is_dir():
         raise Unusable(f"There is no folder at {folder}.")
     return folder
-
-
-def _mark(work: Work, own: list[Path] | None) -> list[Mark]:
-    chapters = work.chapters_met()
-    if not chapters:
-        causes = work.notes([])
-        if work.files:
-            causes.append("No exercise was found there. An answer is a function with its exercise's name.")
-        raise Unusable("\n".join(causes))
-    return list(work.mark(chapters, make_sandbox(own or ())))
 
 
 def _listing(exercise: Exercise) -> dict[str, Any]:

@@ -7,17 +7,21 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import quote
 
 from tensorlab.course.base.unusable import Unusable
+from tensorlab.course.folder.whereabouts import Place, last_place
 
 WELCOME = "00_welcome.ipynb"
 CONFIGURATION = Path(__file__).with_name("jupyter")  # Keeps JupyterLab offline, and quick to start.
 
 
 def jupyterlab_command(folder: Path, further: Sequence[str]) -> list[str]:
+    place = last_place(folder) or Place(WELCOME)
+    at_cell = f"/at/{place.cell}" if place.cell else ""  # jupyter/course_server.py answers this.
     settings = {
         "ServerApp.root_dir": str(folder.resolve()),
-        "LabApp.default_url": f"/lab/tree/{WELCOME}",
+        "LabApp.default_url": f"{at_cell}/lab/tree/{quote(place.notebook)}",
     }
     given = {argument.lstrip("-").partition("=")[0] for argument in further}
     flags = [f"--{name}={value}" for name, value in settings.items() if name not in given]

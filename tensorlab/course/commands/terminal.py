@@ -11,6 +11,7 @@ from tensorlab.course.base.wording import in_words
 from tensorlab.course.marking.work import Mark
 from tensorlab.course.pictures.progress_page import STATUS_LOOKS
 from tensorlab.course.records.catalog import Catalog
+from tensorlab.course.records.progress import Entries, next_exercise
 
 COLOURS = {"passed": "green", "not_attempted": "dim"}
 
@@ -39,16 +40,17 @@ def print_marks(marks: Sequence[Mark]) -> None:
     say(f"\n{_passed(marks)} of {len(marks)} passed.")
 
 
-def print_progress(catalog: Catalog, saved: dict[str, str]) -> None:
+def print_progress(catalog: Catalog, entries: Entries) -> None:
+    saved = {name: entry["status"] for name, entry in entries.items() if "status" in entry}
     width = max(len(chapter.name) for chapter in catalog.chapters)
     for chapter in catalog.chapters:
         statuses = [saved.get(name, "not_attempted") for name in chapter.exercises]
         count = f"{statuses.count('passed'):2} of {len(statuses):2}"
         say(f"{chapter.name:{width}}  {count} ", Text().join(map(_sign, statuses)))
     exercises = catalog.exercises
-    waiting = [exercise for name, exercise in exercises.items() if saved.get(name) != "passed"]
-    advice = f" Next: {waiting[0].name}, in {waiting[0].chapter}." if waiting else ""
-    say(f"\n{len(exercises) - len(waiting)} of {len(exercises)} passed.{advice}")
+    following = next_exercise(entries, list(exercises))
+    advice = f" Next: {following}, in {exercises[following].chapter}." if following else ""
+    say(f"\n{sum(saved.get(name) == 'passed' for name in exercises)} of {len(exercises)} passed.{advice}")
 
 
 def _passed(marks: Sequence[Mark]) -> int:

@@ -15,7 +15,10 @@ from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.checking.checker import Verdict, checker_for
 from tensorlab.course.checking.declaration import Exercise
 from tensorlab.course.checking.observing.observer import library_used_by
+from tensorlab.course.marking.answers.cells import statements_of
+from tensorlab.course.notebook.offers import hints_html, next_html
 from tensorlab.course.notebook.renames import Renames
+from tensorlab.course.notebook.reopening import RUN_ABOVE, globals_used, running_shell, which_cell_to_run
 from tensorlab.course.pictures import page
 from tensorlab.course.pictures.drawing import GREY, MARK
 from tensorlab.course.pictures.progress_page import progress_html
@@ -25,6 +28,7 @@ from tensorlab.course.records.progress import Progress, checks_version, is_saved
 
 FunctionOrName = Callable[..., Any] | str
 OwnFile = str | os.PathLike[str] | None
+HOW_TO_HAND_IN = 'To hand your work in, save it, and run `hand_in("Your Name")` in a new cell.'
 NOT_ATTEMPTED = {
     "predict": "Write your prediction in the function, then run this cell again.",
     "repair": "Find the fault and mend it, then run this cell again.",
@@ -36,8 +40,8 @@ def check(answer: FunctionOrName, *, exercises: OwnFile = None) -> None:
 
     `exercises` is a file of your teacher's own exercises, if you were given one.
     """
-    with _never_raising():
-        catalog, exercise = _look_up("check", answer, exercises)
+    with never_raising():
+        catalog, exercise = look_up("check", answer, exercises)
         name = exercise.name
         function = callers_globals().get(answer) if isinstance(answer, str) else answer
         if not callable(function):
@@ -50,37 +54,53 @@ def check(answer: FunctionOrName, *, exercises: OwnFile = None) -> None:
         else:
             verdict = checker_for(exercise, library_used_by(function)).check(function)
             fingerprint = definitions.fingerprint(definition) if definition else ""
+            if verdict.status != "passed":
+                _require_earlier_cells(catalog, exercise, function, fingerprint)
             checks = checks_version(catalog.chapter(exercise.chapter))
             _progress().record_verdict(name, verdict.status, fingerprint, checks)
+        facts: dict[str, object] = {"exercise": name, "status": verdict.status}
+        if verdict.status == "passed":
+            source = _model_answer(catalog, exercise)
+            offer = page.folded("Compare with the model answer", page.code_block(source)) if source else ""
+            if is_saved() and (link := next_html(catalog, _progress().entries())):
+                offer, facts["next"] = offer + link, True
+        else:
+            offer = hints_html(
+                exercise.hint_texts, _progress().hints_seen(name), _last_resort(catalog, exercise)
+            )
         page.publish(
-            verdict_html(name, verdict, _next_step(catalog, exercise, verdict, exercises)),
-            verdict_text(name, verdict),
-            metadata={"tensorlab": {"exercise": name, "status": verdict.status}},
+            verdict_html(name, verdict, offer), verdict_text(name, verdict), metadata={"tensorlab": facts}
         )
 
 
-def hint(answer: FunctionOrName, *, exercises: OwnFile = None) -> None:
-    """Show the next of an exercise's three hints: the idea, the tool, and the shape of the answer."""
-    with _never_raising():
-        catalog, exercise = _look_up("hint", answer, exercises)
+def hint(answer: FunctionOrName, number: int | None = None, *, exercises: OwnFile = None) -> None:
+    """Show an exercise's three hints, one at a time: the idea, the tool, and the shape of the answer.
+
+    Click for the next one, or ask for it by its number: `hint(f, 2)`. Running the cell again gives no more.
+    """
+    with never_raising():
+        catalog, exercise = look_up("hint", answer, exercises)
         name, hints = exercise.name, exercise.hint_texts
         if not hints:
             raise Unusable(f"`{name}` has no hints.")
-        seen = _progress().take_hint(name, len(hints))
-        lines = [f"{number}. {words}" for number, words in enumerate(hints[:seen], 1)]
-        if seen < len(hints):
-            lines.append("Run this again for the next hint.")
-        elif _model_answer(catalog, exercise):
-            lines.append(f"That was the last hint. `solution({name})` shows the model answer.")
+        if number is None:  # Outside a notebook there is nothing to click, and no Run All.
+            number = 1 if running_shell() else min(_progress().hints_seen(name) + 1, len(hints))
+        if not isinstance(number, int) or not 1 <= number <= len(hints):
+            raise Unusable(f"The hints for `{name}` have the numbers 1 to {len(hints)}.")
+        _progress().record_hints(name, number)
+        seen, last_resort = min(_progress().hints_seen(name), len(hints)), _last_resort(catalog, exercise)
+        own = f", exercises={str(exercises)!r}" if exercises else ""
+        lines = [f"{count}. {words}" for count, words in enumerate(hints[:seen], 1)]
+        lines.append(f"`hint({name}, {seen + 1}{own})` shows the next." if seen < len(hints) else last_resort)
         title = f"Hint {seen} of {len(hints)} for `{name}`"
-        html = page.callout(title, "".join(map(page.paragraph, lines)), MARK)
-        page.publish(html, "\n".join([title.replace("`", ""), *lines]))
+        html = page.callout(title, hints_html(hints, seen, last_resort), MARK)
+        page.publish(html, "\n".join([title.replace("`", ""), *lines]).strip())
 
 
 def solution(answer: FunctionOrName, *, exercises: OwnFile = None) -> None:
     """Show an exercise's model answer, and why it works."""
-    with _never_raising():
-        catalog, exercise = _look_up("solution", answer, exercises)
+    with never_raising():
+        catalog, exercise = look_up("solution", answer, exercises)
         source = _model_answer(catalog, exercise)
         if not source:
             raise Unusable(f"Your teacher has kept the model answer to `{exercise.name}` back.")
@@ -90,11 +110,12 @@ def solution(answer: FunctionOrName, *, exercises: OwnFile = None) -> None:
 
 def show_progress(*, exercises: OwnFile = None) -> None:
     """Show which exercises you have passed, chapter by chapter."""
-    with _never_raising():
-        statuses = _progress().statuses()
+    with never_raising():
+        catalog, statuses = _catalog(exercises), _progress().statuses()
+        advice = next_html(catalog, _progress().entries()) + page.paragraph(HOW_TO_HAND_IN)
         chapters = [
             (chapter.title, [(name, statuses.get(name, "not_attempted")) for name in chapter.exercises])
-            for chapter in _catalog(exercises).chapters
+            for chapter in catalog.chapters
         ]
         lines = [
             f"{title}: {sum(status == 'passed' for _, status in members)} of {len(members)} passed"
@@ -103,11 +124,11 @@ def show_progress(*, exercises: OwnFile = None) -> None:
         ]
         words = "\n".join(lines) or "No exercise has been attempted yet."
         # A stored notebook runs with saving off, and must not go stale when another chapter changes.
-        page.publish(progress_html(chapters) if is_saved() else page.paragraph(words), words)
+        page.publish(progress_html(chapters, advice) if is_saved() else page.paragraph(words), words)
 
 
 @contextmanager
-def _never_raising() -> Iterator[None]:
+def never_raising() -> Iterator[None]:
     try:
         yield
         notices = _progress().notices()
@@ -126,7 +147,7 @@ def _catalog(own_file: OwnFile) -> Catalog:
     return Catalog([Path(own_file)] if own_file else [])
 
 
-def _look_up(tool: str, answer: FunctionOrName, own_file: OwnFile) -> tuple[Catalog, Exercise]:
+def look_up(tool: str, answer: FunctionOrName, own_file: OwnFile) -> tuple[Catalog, Exercise]:
     catalog = _catalog(own_file)
     name = name_meant(answer, catalog.find)
     if name is None:
@@ -150,14 +171,34 @@ def _warn_if_renamed(name: str, function: object) -> None:
         page.publish(page.callout(words, "", MARK), words)
 
 
-def _next_step(catalog: Catalog, exercise: Exercise, verdict: Verdict, own_file: OwnFile) -> str:
-    if verdict.status != "passed":
-        arguments = f"{exercise.name}, exercises={str(own_file)!r}" if own_file else exercise.name
-        return page.paragraph(f"Stuck? Run `hint({arguments})`.") if exercise.hint_texts else ""
-    if source := _model_answer(catalog, exercise):
-        summary = '<summary style="cursor:pointer">Compare with the model answer</summary>'
-        return f"<details>{summary}{page.code_block(source)}</details>"
-    return ""
+def _require_earlier_cells(catalog: Catalog, exercise: Exercise, function: object, fingerprint: str) -> None:
+    """An answer is not at fault, and keeps its recorded verdict, if a cell that it needs has not been run."""
+    entry = _progress().entries().get(exercise.name, {})
+    has_passed = entry.get("status") == "passed"
+    statements = (each for cell in catalog.chapter(exercise.chapter).cells for each in statements_of(cell))
+    imported = {name for each in statements if each.imports or each.alias_of for name in each.binds}
+    for name, value in globals_used(function).items():
+        earlier, advice = catalog.find(name), ""
+        if value is ...:
+            advice = which_cell_to_run(name)
+            if (
+                not advice
+                and has_passed
+                and (earlier or name in imported or entry.get("answer") == fingerprint)
+            ):
+                advice = f"`{name}` is not defined yet. Run the cell that defines it, or choose {RUN_ABOVE}."
+        elif has_passed and earlier:
+            definition = definitions.definition_of(value, name)
+            if definition and definitions.is_stub(definition, catalog.stub(earlier)):
+                advice = f"It uses `{name}`, which has no answer at present. Answer that one first."
+        if advice:
+            raise Unusable(f"`{exercise.name}` cannot be checked. {advice}")
+
+
+def _last_resort(catalog: Catalog, exercise: Exercise) -> str:
+    if not _model_answer(catalog, exercise):
+        return ""
+    return f"That was the last hint. `solution({exercise.name})` shows the model answer."
 
 
 def _model_answer(catalog: Catalog, exercise: Exercise) -> str:

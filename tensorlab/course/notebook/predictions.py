@@ -31,7 +31,8 @@ def predict(code: str, choices: Sequence[str] | Mapping[str, str], why: str) -> 
     explanation = page.code_block(str(outcome)) + page.paragraph(why)
     question = QUESTION + page.code_block(code)
     options = "".join(f"<li>{escape(words)}</li>" for words in meanings)
-    still = f"{question}<ul>{options}</ul>" + page.folded("Answer", explanation)
+    still = f"{QUESTION} ({page.RUN_TO_USE}){page.code_block(code)}<ul>{options}</ul>"
+    still += page.folded("Answer", explanation)
     words = f"Predict:\n{code}\nChoices: {' | '.join(meanings)}\nAnswer: {right[0]}\n{why}"
     page.publish(still, words, _widget(question, list(meanings), right[0], explanation))
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from types import FrameType, TracebackType
 from typing import Any
 
+from tensorlab.course.notebook.reopening import running_shell, which_cell_to_run
 from tensorlab.course.pictures import page
 from tensorlab.course.pictures.drawing import MARK, WRONG
 
@@ -53,7 +54,7 @@ def full_tracebacks(on: bool = True) -> None:
 
 def install() -> None:
     """Shorten the tracebacks of the running notebook, unless something else already handles them."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = running_shell()
     if shell is not None and not shell.custom_exceptions:
         shell.set_custom_exc((Exception,), _show_traceback)
 
@@ -69,6 +70,8 @@ def _show_traceback(
             link.__traceback__ = _without_library(link.__traceback__)
             link = link.__cause__ or link.__context__
     shell.showtraceback((kind, error, error.__traceback__), tb_offset=tb_offset)
+    if isinstance(error, NameError) and error.name and (advice := which_cell_to_run(error.name)):
+        page.publish(page.callout(advice, "", MARK), advice)
 
 
 def _without_library(trace: TracebackType | None) -> TracebackType | None:

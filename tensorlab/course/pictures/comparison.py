@@ -80,7 +80,7 @@ def _differences(wanted: np.ndarray, got: np.ndarray) -> np.ndarray:
 
 def _marked(array: np.ndarray, title: str, differs: np.ndarray, look: Look, digits: int) -> Drawing:
     first = tuple(np.argwhere(differs)[0].tolist()) if differs.any() else None
-    excerpt = read(array, first)
+    excerpt = read(array) if first is None else read(array, first)
     picture = grid(excerpt, title, lambda at: look if differs[at] else PLAIN, facts=True, digits=digits)
     if first is None or look is WANTED:
         return picture

@@ -1,5 +1,6 @@
 """The widgets that explorers, predictions and drills share, sized to fit a narrow window."""
 
+import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ import ipywidgets as widgets
 from tensorlab.course.pictures.drawing import GREY
 from tensorlab.course.pictures.page import MONOSPACE
 
+KEY_TO_TEXT_SECONDS = 2  # Text that comes later than this was not sent by that key.
 WHOLE_LABEL = {"description_width": "initial"}
 FOCUS = "var(--jp-brand-color1, #1976d2)"
 STYLE = f"""<style>
@@ -44,29 +46,32 @@ def entry(label: str, value: object, width: int = 170) -> widgets.Text:
 def on_enter(text: widgets.Text, action: Callable[[], None]) -> None:
     """Call `action` when Enter is pressed, with all of the text: never for a part, or on leaving the box.
 
-    The browser reports the key first and the changed text after it, so the key only arms the action.
+    The browser reports the key first and the changed text straight after it, so the key only arms the action.
     If the text had arrived before, because the box was left, no change follows and a second Enter acts.
     """
     text.continuous_update = False
-    is_armed = False
+    armed_at: float | None = None
 
-    def act_if_armed(change: object = None) -> None:
-        nonlocal is_armed
-        was_armed, is_armed = is_armed, False
-        if was_armed and text.value:
-            action()
+    def act() -> None:
+        nonlocal armed_at
+        armed_at = None
+        action()
 
-    def receive(widget: object, message: dict[str, Any], buffers: object) -> None:
-        nonlocal is_armed
-        if message.get("event") != "submit":
-            return
-        if is_armed:
-            act_if_armed()
-        else:
-            is_armed = True
+    def receive_text(change: object) -> None:
+        nonlocal armed_at
+        if text.value and armed_at is not None and time.monotonic() - armed_at < KEY_TO_TEXT_SECONDS:
+            act()
+        armed_at = None
 
-    text.on_msg(receive)
-    text.observe(act_if_armed, "value")
+    def receive_key(widget: object, message: dict[str, Any], buffers: object) -> None:
+        nonlocal armed_at
+        if message.get("event") == "submit":
+            if text.value and armed_at is not None:
+                act()
+            armed_at = time.monotonic()  # Whatever came before, text may follow this key.
+
+    text.on_msg(receive_key)
+    text.observe(receive_text, "value")
 
 
 def menu(label: str, options: Sequence[Any], value: Any) -> widgets.Dropdown:

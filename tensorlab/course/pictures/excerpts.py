@@ -1,6 +1,7 @@
 """Read the part of a tensor that fits in a picture, through the API that both libraries share."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -13,6 +14,7 @@ Index = tuple[int, ...]
 DIGITS = 4
 MAX_CELLS = 200
 MAX_SIDE = 12
+MAX_WITH_FOCUS = 600  # Cells. The explorers' tensors are smaller, so all that they mark is drawn.
 # When a tensor is too large, how many positions are kept along its last dims, from the right.
 KEPT_POSITIONS = {3: (6, 4, 3), 4: (3, 3, 2, 2), 5: (3, 3, 2, 2, 2)}
 
@@ -29,12 +31,15 @@ class Excerpt:
         return len(self.values) == math.prod(self.shape)
 
 
-def read(tensor: Any, focus: Index | None = None) -> Excerpt:
-    """Read a tensor or an ndarray: all of a small one, the corners of a large one, and always `focus`."""
+def read(tensor: Any, *focus: Index) -> Excerpt:
+    """Read a tensor or an ndarray: all of a small one, the corners of a large one, and the `focus`.
+
+    The first cell of the focus is always read, and the others while there is room.
+    """
     shape = tuple(tensor.shape)
     kept = _kept_positions(shape)
-    if focus is not None:
-        kept = [sorted({*positions, wanted}) for positions, wanted in zip(kept, focus, strict=True)]
+    if any(i not in positions for index in focus for i, positions in zip(index, kept, strict=True)):
+        kept = _around(focus, kept, shape)
     if 0 in shape:
         return Excerpt(shape, kept, {}, facts(tensor))
     if isinstance(tensor, np.ndarray):
@@ -74,6 +79,18 @@ def _kept_positions(shape: tuple[int, ...]) -> list[list[int]]:
             tail = max(limit // 3, 1) if limit > 1 else 0
             kept.append([*range(limit - tail), *range(size - tail, size)])
     return kept[::-1]
+
+
+def _around(focus: Sequence[Index], kept: list[list[int]], shape: tuple[int, ...]) -> list[list[int]]:
+    """The corners give way to the focus, so that the picture stays narrow enough to see it."""
+    chosen = [
+        {*ends[:2], ends[-1]} if len(ends) < size else {*ends} for ends, size in zip(kept, shape, strict=True)
+    ]
+    for count, index in enumerate(focus):
+        wider = [{*positions, i} for positions, i in zip(chosen, index, strict=True)]
+        if count == 0 or math.prod(map(len, wider)) <= MAX_WITH_FOCUS:
+            chosen = wider
+    return [sorted(positions) for positions in chosen]
 
 
 def _read_strided(tensor: Any, kept: list[list[int]], dim: int = 0) -> np.ndarray:

@@ -10,6 +10,8 @@ from tensorlab.course.pictures.drawing import FONT_SIZE, GREY, Drawing, element
 
 MONOSPACE = "Menlo,Consolas,DejaVu Sans Mono,monospace"
 MARGIN = 4
+STILL = "tensorlab-still jp-mod-unconfined"  # The second keeps JupyterLab from shrinking it, trusted or not.
+RUN_TO_USE = "run this cell to use it"
 # A picture in an <img> cannot see the page's colours, so it brings its own paper and ink.
 PAPER_AND_INK = (
     "<style>svg{color:#212121;background:#fff}"
@@ -23,7 +25,7 @@ FOLLOW_THEME = (
 
 def inline(drawings: Iterable[Drawing]) -> str:
     """Drawings as part of the page: for what is only ever seen live."""
-    style = "max-width:100%;height:auto;flex:none"
+    style = "display:block;max-width:none"
     return _side_by_side(
         _svg(drawing, role="img", aria_label=drawing.description, style=style) for drawing in drawings
     )
@@ -36,7 +38,9 @@ def still(drawings: Iterable[Drawing]) -> str:
         source = _svg(drawing, PAPER_AND_INK, xmlns="http://www.w3.org/2000/svg")
         address = "data:image/svg+xml;base64," + base64.b64encode(source.encode()).decode()
         alt = escape(drawing.description)
-        images.append(f'<img class="tensorlab-still" style="max-width:100%" alt="{alt}" src="{address}"> ')
+        images.append(
+            f'<img class="{STILL}" style="max-width:none;display:block" alt="{alt}" src="{address}"> '
+        )
     return FOLLOW_THEME + _side_by_side(images)
 
 
@@ -58,7 +62,9 @@ def _svg(drawing: Drawing, head: str = "", **attributes: object) -> str:
 
 def _side_by_side(parts: Iterable[str]) -> str:
     style = "display:flex;flex-wrap:wrap;gap:10px 12px;align-items:flex-start;margin:6px 0"
-    return f'<div style="{style}">{"".join(parts)}</div>'
+    # A wide picture scrolls. Shrunk to fit, it could not be read.
+    frames = (f'<div style="max-width:100%;overflow:auto">{part}</div>' for part in parts)
+    return f'<div style="{style}">{"".join(frames)}</div>'
 
 
 def prose(words: str) -> str:
@@ -91,7 +97,7 @@ def callout(heading: str, body: str, colour: str) -> str:
 
 def folded(summary: str, body: str) -> str:
     """A body (HTML) that stays hidden until its summary (text) is clicked."""
-    return f"<details><summary>{escape(summary)}</summary>{body}</details>"
+    return f'<details><summary style="cursor:pointer">{escape(summary)}</summary>{body}</details>'
 
 
 def publish(html: str, words: str, widget: Any = None, metadata: dict[str, Any] | None = None) -> None:

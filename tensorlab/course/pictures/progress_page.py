@@ -25,12 +25,10 @@ STATUS_LOOKS = {
 }
 
 
-def progress_html(chapters: Sequence[tuple[str, Exercises]]) -> str:
-    """Self-contained HTML for a list of (chapter title, [(exercise name, status)])."""
-    exercises = [(name, status, title) for title, members in chapters for name, status in members]
-    waiting = [(name, title) for name, status, title in exercises if status != "passed"]
-    headline = f"{len(exercises) - len(waiting)} of {len(exercises)} exercises passed"
-    advice = page.paragraph("Next: `{}`, in {}.".format(*waiting[0])) if waiting else ""
+def progress_html(chapters: Sequence[tuple[str, Exercises]], advice: str = "") -> str:
+    """Self-contained HTML for a list of (chapter title, [(exercise name, status)]). `advice` is HTML."""
+    statuses = [status for _, members in chapters for _, status in members]
+    headline = f"{statuses.count('passed')} of {len(statuses)} exercises passed"
     rows = "".join(_chapter(title, members) for title, members in chapters if members)
     return f'<div style="max-width:680px"><b style="font-size:1.25em">{headline}</b>{advice}{rows}</div>'
 

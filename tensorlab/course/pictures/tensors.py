@@ -8,8 +8,8 @@ import numpy as np
 from tensorlab.course.base.library import is_tensor, variable_name
 from tensorlab.course.pictures import images as pixels
 from tensorlab.course.pictures import page
-from tensorlab.course.pictures.drawing import Drawing
-from tensorlab.course.pictures.excerpts import is_sparse, read
+from tensorlab.course.pictures.drawing import SMALL, Drawing, column, label
+from tensorlab.course.pictures.excerpts import MAX_WITH_FOCUS, is_sparse, read
 from tensorlab.course.pictures.grids import MARKED, grid, shaded
 
 MAX_TENSORS = 24
@@ -62,13 +62,20 @@ def _draw(tensor: Any, title: str, names: Sequence[str] | None, mask: Any, image
                 f"Shape {list(tensor.shape)} cannot be drawn as images. They are [height, width], with 1 or"
                 " 3 channels before or after those if you like, and a batch dimension first."
             )
-    excerpt = read(tensor)
-    shade = shaded(excerpt)
-    if mask is None or tuple(mask.shape) != excerpt.shape:
-        return grid(excerpt, title, shade, names=names, facts=True)
-    marked = [index for index, value in read(mask).values.items() if value]
+    if mask is None or tuple(mask.shape) != tuple(tensor.shape):
+        excerpt = read(tensor)
+        return grid(excerpt, title, shaded(excerpt), names=names, facts=True)
+    mask = mask.to_dense() if is_sparse(mask) else mask
+    everywhere = np.argwhere(mask) if isinstance(mask, np.ndarray) else mask.nonzero()
+    focus = [tuple(index) for index in everywhere[:MAX_WITH_FOCUS].tolist()]
+    excerpt = read(tensor, *focus)
+    shade, marked = shaded(excerpt), [index for index, value in read(mask, *focus).values.items() if value]
     picture = grid(excerpt, title, lambda i: MARKED if i in marked else shade(i), names=names, facts=True)
-    return picture.described(f"{picture.description}; marked: {[list(index) for index in marked]}")
+    picture = picture.described(f"{picture.description}; marked: {[list(index) for index in marked]}")
+    if len(marked) == len(everywhere):
+        return picture
+    rest = f"{len(marked):,} of the {len(everywhere):,} marked cells fit in this picture"
+    return column([picture, label(rest, size=SMALL).described(rest)], gap=4)
 
 
 def _unpacked(title: str, value: Any) -> Iterator[tuple[str, Any]]:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -45,14 +45,15 @@ class Progress:
         return {name: entry["status"] for name, entry in self.entries().items() if "status" in entry}
 
     def record_verdict(self, name: str, status: str, fingerprint: str, checks: str = "") -> None:
-        now = datetime.now(UTC).isoformat(timespec="seconds")
+        now = datetime.now(UTC).isoformat(timespec="microseconds")
         self._record(name, {"status": status, "answer": fingerprint, "checks": checks, "checked": now})
 
-    def take_hint(self, name: str, available: int) -> int:
-        """Count one more hint as seen, and return how many that makes."""
-        seen = min(self.entries().get(name, {}).get("hints", 0) + 1, available)
-        self._record(name, {"hints": seen})
-        return seen
+    def hints_seen(self, name: str) -> int:
+        return int(self.entries().get(name, {}).get("hints", 0))
+
+    def record_hints(self, name: str, seen: int) -> None:
+        if seen > self.hints_seen(name):
+            self._record(name, {"hints": seen})
 
     def forget(self, names: Iterable[str]) -> None:
         def remove(entries: Entries) -> None:
@@ -114,6 +115,26 @@ class Progress:
 def checks_version(chapter: Chapter) -> str:
     """What a verdict was reached with. The cases come from the course's code as well as the chapter's."""
     return f"{__version__} {chapter.fingerprint}"
+
+
+def next_exercise(entries: Entries, names: Sequence[str]) -> str | None:
+    """The first that is not passed, from the one last checked onwards, and then from the start."""
+    last = last_checked(entries, names)
+    start = names.index(last) if last else 0
+    onwards = (*names[start:], *names[:start])
+    return next((name for name in onwards if entries.get(name, {}).get("status") != "passed"), None)
+
+
+def last_checked(entries: Entries, names: Sequence[str]) -> str | None:
+    checked = [name for name in reversed(names) if "status" in entries.get(name, {})]
+    return max(checked, key=lambda name: moment_of(entries[name]), default=None)
+
+
+def moment_of(entry: dict[str, Any]) -> float:
+    try:
+        return datetime.fromisoformat(entry["checked"]).timestamp()
+    except (KeyError, TypeError, ValueError):
+        return 0
 
 
 def is_saved() -> bool:

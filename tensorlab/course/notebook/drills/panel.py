@@ -27,28 +27,35 @@ def drill(topic: str | Sequence[str] = "mixed", seed: int | None = None) -> None
     question = sample.turn.question
     asked = FORMS[question.form].asked
     answer = page.paragraph(f"`{question.answer(sample.outcome)}`. {question.why}")
-    still = f"<b>{escape(title)}</b> (run this cell for endless questions like this one)"
+    still = f"<b>{escape(title)}</b> ({page.RUN_TO_USE}, for endless questions like this one)"
     still += page.paragraph(asked) + page.code_block(question.code) + page.folded("Answer", answer)
     widget = _Panel(title, Practice(makers, torch, seed)).widget
     page.publish(still, f"{title}\n{asked}\n{question.code}", widget)
 
 
 class _Panel:
-    """The verdict appears under the next question, so that a learner need only type and press Enter."""
+    """The verdict appears under the next question, so that a learner need only type and press Enter.
+
+    No act does anything when repeated: only an answer, or Next after Show me, brings another question.
+    """
 
     def __init__(self, title: str, practice: Practice) -> None:
         self.title, self.practice = title, practice
         self.question, self.verdict = widgets.HTML(), widgets.HTML()
         self.entry = controls.entry("your answer", "", 330)
-        check, reveal = controls.button("Check"), controls.button("Show me")
+        self.submit, self.reveal, self.skip = map(controls.button, ("Check", "Show me", "Next"))
+        self.is_shown = False
         controls.on_enter(self.entry, self.check)
-        check.on_click(lambda button: self.check())
-        reveal.on_click(lambda button: self.settle(None))
-        toolbar = controls.toolbar([self.entry, check, reveal])
+        self.submit.on_click(lambda button: self.check())
+        self.reveal.on_click(lambda button: self.show())
+        self.skip.on_click(lambda button: self.move_on() if self.is_shown else None)
+        toolbar = controls.toolbar([self.entry, self.submit, self.reveal, self.skip])
         self.widget = controls.panel([self.question, toolbar, self.verdict])
         self.ask()
 
     def ask(self) -> None:
+        self.entry.disabled = self.submit.disabled = self.reveal.disabled = self.is_shown
+        self.skip.disabled = not self.is_shown
         turn = self.practice.turn
         asked, how_to_write = FORMS[turn.question.form]
         again = "Once more. " if turn.is_repeat else ""
@@ -68,7 +75,15 @@ class _Panel:
             parts.append(f"{practice.to_revisit} to revisit")
         return " · ".join(parts)
 
+    def show(self) -> None:
+        if not self.is_shown:
+            self.is_shown = True
+            self.settle(None)
+            self.ask()
+
     def check(self) -> None:
+        if self.is_shown or not self.entry.value.strip():
+            return
         question = self.practice.turn.question
         answer = question.read(self.entry.value, self.practice.torch)
         if answer is None:
@@ -76,6 +91,7 @@ class _Panel:
             self.verdict.value = controls.announcement(page.callout(advice, "", MARK))
         else:
             self.settle(answer)
+            self.move_on()
 
     def settle(self, answer: str | None) -> None:
         question, outcome = self.practice.turn.question, self.practice.outcome
@@ -83,7 +99,7 @@ class _Panel:
         if is_right:
             heading, colour = f"✓ Right: `{truth}`", RIGHT
         elif answer is None:
-            heading, colour = f"The answer was `{truth}`. It will come back.", MARK
+            heading, colour = f"The answer is `{truth}`. It will come back.", MARK
         else:
             typed = self.entry.value.strip()
             heading, colour = f"✗ It was `{truth}`, not `{typed}`. It will come back.", WRONG
@@ -91,6 +107,9 @@ class _Panel:
         if outcome.error and not is_right:
             body += page.code_block(str(outcome))
         self.verdict.value = controls.announcement(page.callout(heading, body, colour))
+
+    def move_on(self) -> None:
+        self.is_shown = False
         self.entry.value = ""
         self.practice.advance()
         self.ask()

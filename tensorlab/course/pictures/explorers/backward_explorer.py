@@ -48,6 +48,10 @@ def scene(torch: Any, code: str, leaves: str, step: int, clear: bool) -> Scene:
     values = _leaves(leaves)
     setup = "".join(f"{k} = torch.tensor({v}, requires_grad=True)\n" for k, v in values.items())
     program, result = _program(code)
+    handles = _handles(list(values), program)
+    setup += "".join(
+        f"{handle} = {k}  # The name {k} is reused below.\n" for k, handle in handles.items() if handle != k
+    )
     forward = setup + ast.unparse(program)
     tensors: list[tuple[str, Any]] = []
 
@@ -62,22 +66,37 @@ def scene(torch: Any, code: str, leaves: str, step: int, clear: bool) -> Scene:
     nodes = graphs.nodes_behind(output) if is_tensor(output) else []
     if not 0 < len(nodes) <= MAX_NODES:
         raise entries.BadEntry(f"code: compute `{result}` from the leaves, in up to {MAX_NODES} nodes.")
-    tensors += [(name, names[name]) for name in values if names[name].is_leaf]
+    tensors += [(name, names[handle]) for name, handle in handles.items()]
+    given = {handle: names[handle] for handle in handles.values()}
     by_node = graphs.tensors_by_node(nodes, [(name, value) for name, value in tensors if is_tensor(value)])
     # Of a tensor's names, the one that it was assigned to comes last, and wins.
     held = {node: members[-1] for node, members in by_node.items()}
     try:
-        moments = _moments(torch, output, result, nodes, held, clear)
+        moments = _moments(torch, output, result, nodes, held, given, clear)
     except RuntimeError as refusal:
         return Scene(f"{forward}\n{result}.backward()", error=refusal)
 
     now = moments[min(step, len(moments) - 1)]
-    calls = _backward_calls(result, list(values) if clear else [], now.passes)
+    calls = _backward_calls(result, list(given) if clear else [], now.passes)
     # Cards keep one size throughout, so that the picture stands still while the slider moves.
     widths = {node: _widest_card(node, held, moments) for node in nodes}
     texts = {node: _text(node, held, now) for node in nodes}
     picture = graphs.graph_picture(texts, now.active, now.flows, widths)
     return Scene(f"{forward}\n{calls}", [[picture]], now.note, slider_lengths={"step": len(moments)})
+
+
+def _handles(leaves: list[str], program: ast.Module) -> dict[str, str]:
+    """For each leaf, a name that still holds it at the end. After `x = x * 2`, `x` does not."""
+    names = [node for node in ast.walk(program) if isinstance(node, ast.Name)]
+    reused = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    handles = {}
+    for leaf in leaves:
+        handle = leaf
+        while handle in reused or (handle != leaf and handle in {*leaves, *(node.id for node in names)}):
+            handle += "_leaf"
+        handles[leaf] = handle
+        reused.add(handle)
+    return handles
 
 
 def _backward_calls(result: str, cleared: list[str], passes: int) -> str:
@@ -126,7 +145,8 @@ class _Watched(ast.NodeTransformer):
     """Passes every intermediate result to `_watch`, with the code or the name that it goes by."""
 
     def visit(self, node: ast.AST) -> Any:
-        written = ast.unparse(node) if isinstance(node, ast.BinOp | ast.UnaryOp | ast.Call) else None
+        computes = isinstance(node, ast.BinOp | ast.UnaryOp | ast.Call | ast.Subscript)
+        written = ast.unparse(node) if computes else None
         node = self.generic_visit(node)
         if isinstance(node, ast.Assign) and not isinstance(node.value, ast.Name):
             node.value = self._watched(ast.unparse(node.targets[0]), node.value)
@@ -136,16 +156,19 @@ class _Watched(ast.NodeTransformer):
         return ast.Call(ast.Name("_watch"), [ast.Constant(name), node], [])
 
 
-def _moments(torch: Any, output: Any, name: str, nodes: list[Node], held: Held, clear: bool) -> list[Moment]:
+def _moments(
+    torch: Any, output: Any, name: str, nodes: list[Node], held: Held, given: dict[str, Any], clear: bool
+) -> list[Moment]:
     """Each node is called for what it sends. What the leaves store comes from `backward()` itself."""
     leaves = [node for node in nodes if is_leaf(node)]
+    handles = {leaf: name for leaf in leaves for name, tensor in given.items() if tensor is leaf.variable}
     stored: Gradients = dict.fromkeys(leaves)
     note = "The forward pass has recorded this graph. Move the slider to go back through it."
     moments = [Moment(note, {}, stored)]
     for passes in (1, 2):
         if clear:
-            stored = dict.fromkeys(leaves)
-            for leaf in leaves:
+            stored = stored | dict.fromkeys(handles)
+            for leaf in handles:
                 leaf.variable.grad = None
         output.backward(retain_graph=True)
         arrived = {nodes[0]: torch.ones_like(output)}
@@ -157,7 +180,8 @@ def _moments(torch: Any, output: Any, name: str, nodes: list[Node], held: Held, 
             if is_leaf(node):
                 before, stored = stored[node], stored | {node: node.variable.grad.clone()}
                 change = f"was `{brief(before)}`, and `{brief(arrived[node])}` is added"
-                note = f"`{_name(node, held)}.grad` {change}: it is now `{brief(stored[node])}`"
+                holder = handles.get(node) or _name(node, held)
+                note = f"`{holder}.grad` {change}: it is now `{brief(stored[node])}`"
             else:
                 arrived, flows, note = _send(torch, node, held, arrived)
             moments.append(Moment(note, arrived, stored, node, flows, passes))

@@ -90,8 +90,8 @@ def code(label: str, text: str, example: str, attributes: Collection[str]) -> as
         if isinstance(node, ast.Attribute) and node.attr not in attributes:
             available = commas(f"`{name}`" for name in attributes)
             raise BadEntry(f"{label}: `{node.attr}` is not available here. Try {available}.")
-        if not _is_harmless(node):
-            raise BadEntry(f"{label}: keep to tensors and small numbers, as in `{example}`.")
+    if not all(map(_is_harmless, ast.walk(tree))) or _largest_integer(tree, {}) == math.inf:
+        raise BadEntry(f"{label}: keep to tensors and small numbers, as in `{example}`.")
     return tree
 
 
@@ -109,6 +109,33 @@ def _parsed(text: str, mode: str) -> Any:
         return ast.parse(text, mode=mode)
 
 
+def _largest_integer(node: ast.AST, names: dict[str, float]) -> float:
+    """A bound on the plain integers that code works out: Python would never finish `9 ** 9 ** 9`."""
+    parts = [_largest_integer(part, names) for part in ast.iter_child_nodes(node)]
+    largest = max(parts, default=0.0)
+    match node:
+        case _ if largest == math.inf:
+            return largest
+        case ast.Constant(value=int(value)):
+            return float(value)
+        case ast.Name(id=name):
+            return names.get(name, 0.0)
+        case ast.Call() | ast.BinOp(op=ast.Div()):
+            return 0.0  # A tensor, or a float.
+        case ast.BinOp(op=operator) | ast.AugAssign(op=operator):
+            left, _, right = parts
+            try:
+                growth = {ast.Pow: lambda: left**right, ast.LShift: lambda: left * 2**right}
+                largest = growth.get(type(operator), lambda: max(left * right, left + right))()
+            except OverflowError:
+                return math.inf
+        case ast.Compare() | ast.UnaryOp(op=ast.Not() | ast.Invert()):
+            return largest + 1
+    stored = (part for part in ast.walk(node) if isinstance(part, ast.Name) and type(part.ctx) is ast.Store)
+    names.update((part.id, max(largest, names.get(part.id, 0.0))) for part in stored)
+    return largest
+
+
 def _is_harmless(node: ast.AST) -> bool:
     match node:
         case ast.Call(func=function):
@@ -119,8 +146,6 @@ def _is_harmless(node: ast.AST) -> bool:
             return value <= MAX_INTEGER
         case ast.Constant(value=value):
             return isinstance(value, float) or value is None or value is ...
-        case ast.BinOp(op=ast.Pow() | ast.LShift(), right=ast.BinOp()):
-            return False  # 9 ** 9 ** 9 would never end.
         case ast.BinOp(left=ast.List() | ast.Tuple()) | ast.BinOp(right=ast.List() | ast.Tuple()):
             return False
     return isinstance(node, PLAIN_SYNTAX)

@@ -110,5 +110,5 @@ def launch(
     for control in inputs.values():
         control.observe(redraw, "value")
     panel = controls.panel([widgets.HTML(heading), controls.toolbar(list(inputs.values())), picture])
-    still = f"{heading} (run this cell to get the controls){first.html(page.still)}"
+    still = f"{heading} ({page.RUN_TO_USE}){first.html(page.still)}"
     page.publish(still, f"Explore: {title}\n{first.words()}", panel)

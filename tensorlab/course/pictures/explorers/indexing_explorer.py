@@ -9,9 +9,9 @@ import numpy as np
 from tensorlab.course.base.library import shares_storage
 from tensorlab.course.pictures import controls
 from tensorlab.course.pictures.diagrams import sign
-from tensorlab.course.pictures.excerpts import Index
+from tensorlab.course.pictures.excerpts import Index, read
 from tensorlab.course.pictures.explorers import entries
-from tensorlab.course.pictures.explorers.frame import Scene, counting, execute, launch
+from tensorlab.course.pictures.explorers.frame import Scene, counting, execute, launch, nth_index
 from tensorlab.course.pictures.grids import FADED, MARKED, Look, grid
 
 EXAMPLE = "1:3, ::2"
@@ -51,4 +51,6 @@ def scene(torch: Any, shape: str, index: str) -> Scene:
     else:
         sharing = "It is a copy: a list or a mask may pick cells that no strides could reach."
     note = f"{len(set(picks))} of {x.numel()} cells picked, into shape `{list(y.shape)}`. {sharing}"
-    return Scene(code, [[grid(x, "x", look), sign("→", grid(y, "y", lambda at: MARKED))]], note)
+    source = grid(read(x, *(nth_index(sizes, pick) for pick in picks)), "x", look)
+    result = grid(read(y, *np.ndindex(*y.shape)), "y", lambda at: MARKED)
+    return Scene(code, [[source, sign("→", result)]], note)

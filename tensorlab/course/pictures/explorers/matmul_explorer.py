@@ -60,7 +60,7 @@ def _member(batch: Index, shape: tuple[int, ...]) -> Index:
 
 def _operand(tensor: Any, title: str, used: list[Index]) -> Drawing:
     looks = {index: replace(MARKED, tag=str(k)) for k, index in enumerate(used)}
-    return grid(read(tensor, used[0]), title, lambda at: looks.get(at, PLAIN))
+    return grid(read(tensor, *used), title, lambda at: looks.get(at, PLAIN))
 
 
 def _mismatch(a: tuple[int, ...], b: tuple[int, ...]) -> str:

@@ -82,7 +82,7 @@ def scene(torch: Any, operation: str, dim: str, keepdim: bool, shape: str, cell:
         fate = f"Cells with one letter go together. {which} {change}: `{list(sizes)} → {list(result.shape)}`."
     values = shorten(commas([int(x[at].item()) for at in members]), 80)
     note = f"`{subscript(title, focus)} = {operation}({values}) = {number(result[focus].item())}` {fate}"
-    source = grid(read(x, members[-1]), "x", lambda at: look(group(at), at in members), wide=True)
+    source = grid(read(x, *members), "x", lambda at: look(group(at), at in members), wide=True)
     after = [
         grid(read(tensor, focus), name, lambda at: look(groups[at], at == focus), wide=True)
         for name, tensor in results.items()

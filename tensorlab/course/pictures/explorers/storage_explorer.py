@@ -13,7 +13,7 @@ from tensorlab.course.pictures import controls
 from tensorlab.course.pictures import drawing as draw
 from tensorlab.course.pictures.diagrams import arrow, table
 from tensorlab.course.pictures.drawing import MARK, RIGHT, Box, Drawing
-from tensorlab.course.pictures.excerpts import Index
+from tensorlab.course.pictures.excerpts import Index, read
 from tensorlab.course.pictures.explorers import entries
 from tensorlab.course.pictures.explorers.frame import Scene, counting, execute, launch, nth_index, subscript
 from tensorlab.course.pictures.grids import CELL_HEIGHT, FADED, MARKED, PLAIN, Look, cell, grid, shape_chips
@@ -61,7 +61,7 @@ def scene(torch: Any, shape: str, steps: str, element: int) -> Scene:
     def look(at: Index) -> Look:
         return replace(MARKED if at == focus else PLAIN, tag=f"@{reads[at]}")
 
-    elements = grid(y, title, look, wide=True)
+    elements = grid(y if focus is None else read(y, focus), title, look, wide=True)
     cells = _strip(owner, "storage of x" if owner is x else "a new storage", reads, focus)
     picture = draw.column([elements, cells], gap=34)
     if error:

@@ -1,0 +1,48 @@
+"""What a verdict offers next: hints, or a link to an exercise. All of it works with no kernel."""
+
+import os
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+from urllib.parse import quote
+
+from tensorlab.course.base.disk import course_folder
+from tensorlab.course.checking.declaration import Exercise
+from tensorlab.course.notebook.reopening import notebook_path, saved_cells
+from tensorlab.course.pictures import page
+from tensorlab.course.records.catalog import Catalog
+from tensorlab.course.records.progress import Entries, next_exercise
+
+
+def hints_html(hints: Sequence[str], seen: int, afterwards: str = "") -> str:
+    """Those seen are open. Each of the others is folded inside the one before, so that a click shows one."""
+    html = page.paragraph(afterwards) if afterwards else ""
+    for number, words in reversed(list(enumerate(hints, 1))):
+        html = page.paragraph(f"{number}. {words}") + html
+        if number > seen:
+            html = page.folded(f"Show hint {number} of {len(hints)}", html)
+    return html
+
+
+def next_html(catalog: Catalog, entries: Entries) -> str:
+    name = next_exercise(entries, list(catalog.exercises))
+    if name is None:
+        return ""
+    exercise = catalog.exercises[name]
+    words = page.prose(f"`{name}`, in {catalog.chapter(exercise.chapter).title}")
+    address = _address_of(exercise)
+    link = f'<a href="{escape(address)}">{words}</a>' if address else words
+    return f'<p style="margin:6px 0">Next: {link}.</p>'
+
+
+def address_of_file(file: Path) -> str:
+    """A link's address, which JupyterLab reads from the running notebook's folder."""
+    here = (notebook_path() or Path("notebook")).resolve().parent
+    return quote(Path(os.path.relpath(file.resolve(), here)).as_posix())
+
+
+def _address_of(exercise: Exercise) -> str:
+    stars = ("★" * exercise.difficulty).ljust(3, "☆")
+    is_here = any(f"Exercise: `{exercise.name}`" in cell["source"] for cell in saved_cells())
+    file = notebook_path() if is_here else course_folder() / f"{exercise.chapter}.ipynb"
+    return f"{address_of_file(file)}#Exercise:-{exercise.name}-{stars}" if file and file.exists() else ""
