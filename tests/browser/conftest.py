@@ -152,7 +152,7 @@ class Server:
                 self.stop()
                 pytest.fail(f"JupyterLab did not start:\n{log.read_text(encoding='utf-8')}")
             time.sleep(0.1)
-        (announcement,) = (home / "runtime").glob("jpserver-*.json")
+        announcement = max((home / "runtime").glob("jpserver-*.json"), key=os.path.getmtime)
         self._port = json.loads(announcement.read_text(encoding="utf-8"))["port"]
 
     def new_folder(self):

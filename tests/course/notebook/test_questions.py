@@ -142,6 +142,27 @@ def test_an_unreadable_answer_is_not_counted(shown):
     assert " right" not in shown[0].live
 
 
+def test_a_repeated_key_or_click_in_a_drill_counts_once(shown):
+    drill("matmul", seed=3)
+    (output,) = shown
+    entry = output.control("your answer")
+
+    def press_enter():
+        entry._handle_custom_msg({"event": "submit"}, [])
+
+    for count in (1, 2, 3):
+        press_enter()
+        entry.value = "[97]"  # The browser sends the text after the key.
+        press_enter()
+        output.control("Check").click()
+        assert f"0 of {count} right" in output.live and "does not count" not in output.live
+    for _ in range(2):
+        output.control("Show me").click()
+    for _ in range(2):
+        output.control("Next").click()
+    assert "0 of 4 right" in output.live and not entry.disabled
+
+
 def test_a_stored_drill_is_the_same_on_every_run(shown):
     drill()
     drill()

@@ -159,10 +159,10 @@ def test_cells_marked_as_different_never_read_the_same():
     assert ">1.00002<" in html
 
 
-def test_the_progress_page_counts_passes_and_names_the_next_exercise():
-    html = progress_html([("One", [("a", "passed"), ("b", "error")]), ("Two", [("c", "not_attempted")])])
+def test_the_progress_page_counts_passes_and_gives_its_advice():
+    html = progress_html([("One", [("a", "passed"), ("b", "error")]), ("Two", [("c", "timeout")])], "<p>Go")
     assert "1 of 3 exercises passed" in html
-    assert ">b</code>, in One." in html
+    assert "<p>Go" in html
 
 
 def test_a_plot_is_a_png_with_a_text_alternative(monkeypatch):
