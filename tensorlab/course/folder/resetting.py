@@ -121,5 +121,6 @@ def _home(name: str, stub: Cell, cells: list[Cell], section: range, has_statemen
     # An older edition's stub has another id, but it is still the next cell of ours after the statement.
     next_of_ours = [at for at in section if has_statement and has_course_id(cells[at])][:1]
     is_stubs = [at for at in next_of_ours if at in code]
-    likely = [*(at for at in defining if at in checking), *defining, *checking]
+    renamed = [at for at in section[:1] if has_statement and "check(" in code_of(cells[at])]
+    likely = [*(at for at in defining if at in checking), *defining, *checking, *renamed]
     return next(iter([*same_id, *is_stubs, *(at for at in likely if at in section)]), None)

@@ -148,7 +148,8 @@ def test_reset_turns_any_wreck_back_into_the_cell_that_was_handed_out(here, wrec
 
 def test_reset_keeps_what_else_is_in_the_cell_and_sets_aside_what_would_stop_it(old_copy):
     path = old_copy / "00_welcome.ipynb"
-    cell = "TWO = 2\ndef double(x):\n    return x * TWO\n# Mine.\ndef half(x):\n    return x / 2\ndouble(prices).sum()"
+    cell = "TWO = 2\ndef double(x):\n    return x * TWO\n# Mine.\n"
+    cell += "def half(x):\n    return x / 2\ndouble(prices).sum()"
     edit(path, lambda cells: home_of("double", cells).update(source=cell))
     list(reset("double", old_copy))
     now = home_of("double", read_notebook(path)["cells"])["source"]
