@@ -147,12 +147,14 @@ class Server:
                 stderr=sink,
             )
         deadline = time.monotonic() + PATIENCE_MS / 1000
-        while b"is running at" not in log.read_bytes():
+        announcement = home / "runtime" / f"jpserver-{self._process.pid}.json"
+        while not (
+            b"is running at" in log.read_bytes() and announcement.exists() and announcement.read_bytes()
+        ):
             if self._process.poll() is not None or time.monotonic() > deadline:
                 self.stop()
                 pytest.fail(f"JupyterLab did not start:\n{log.read_text(encoding='utf-8')}")
             time.sleep(0.1)
-        announcement = max((home / "runtime").glob("jpserver-*.json"), key=os.path.getmtime)
         self._port = json.loads(announcement.read_text(encoding="utf-8"))["port"]
 
     def new_folder(self):

@@ -82,6 +82,10 @@ def start(
     for line in Copy(folder).complete(no_solutions):
         say(line)
     if not copy_only:
+        saved = Progress(folder)
+        saved.entries()  # Choosing where to open reads it, so a fault in it is told here.
+        for notice in saved.notices():
+            say(notice)
         raise typer.Exit(open_jupyterlab(folder, further))
 
 

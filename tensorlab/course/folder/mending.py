@@ -33,10 +33,11 @@ def mended(source: str, original: str, name: str, above: list[str], below: list[
     known = {*dir(builtins), "get_ipython", "check"}
     known.update(name for cell in above for statement in statements_of(cell) for name in statement.binds)
     head, tail = (_runnable(part, known, {name, written_as}) for part in (head, tail))
-    imports = [each.text + "\n" for each in statements_of(original) if each.imports and each.binds - known]
-    text = "".join([*imports, "\n\n" * bool(imports), head, definitions.text_of(stub, original.split("\n"))])
+    imports = [each for each in statements_of(original) if each.imports and each.defines != name]
+    lost = [f"{each.text}\n\n\n" for each in imports if each.binds - known]
+    text = "".join([*lost, head.lstrip("\n"), definitions.text_of(stub, original.split("\n"))])
     rest = tail.strip("\n")
-    return "\n\n\n".join(filter(None, [text.lstrip("\n"), rest, f"check({name})"]))
+    return "\n\n\n".join(filter(None, [text, rest, f"check({name})"]))
 
 
 def _name_now(source: str, stub: ast.FunctionDef, elsewhere: str) -> str:
@@ -65,7 +66,7 @@ def _without_definition(source: str, name: str) -> tuple[str, str]:
     for count, part in enumerate(parts[1:], 2):
         if LANDMARK.match(part) or (_compiles(parts[0]) and _returns(parts[0]) and not _returns(part)):
             break
-        if not _compiles(part):
+        if not _compiles(part) or parts[length - 1].rstrip().endswith(":"):
             length = count
     _, after = _split_off_comments(parts[length - 1])
     return source[: found.start()], after + "".join(parts[length:])

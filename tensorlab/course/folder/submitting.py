@@ -70,9 +70,9 @@ def mark_all(work: Work, own: Sequence[Path]) -> list[Mark]:
 
 
 def _is_lost_work(file: File) -> bool:
-    """An empty script, such as JupyterLab's new `untitled.py`, never held any."""
+    """An export such as `04.ipynb.pdf` is not work, and nor is JupyterLab's new and empty `untitled.py`."""
     is_blank = file.path and file.path.suffix == ".py" and not file.path.read_bytes().strip()
-    return file.matters and not is_blank
+    return file.name.lower().endswith((".ipynb", ".py")) and not is_blank
 
 
 def _lacks_checked_work(marks: Sequence[Mark], saved: Entries) -> bool:

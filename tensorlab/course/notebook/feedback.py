@@ -69,7 +69,9 @@ def check(answer: FunctionOrName, *, exercises: OwnFile = None) -> None:
                 exercise.hint_texts, _progress().hints_seen(name), _last_resort(catalog, exercise)
             )
         page.publish(
-            verdict_html(name, verdict, offer), verdict_text(name, verdict), metadata={"tensorlab": facts}
+            verdict_html(name, verdict, offer, page.still),
+            verdict_text(name, verdict),
+            metadata={"tensorlab": facts},
         )
 
 

@@ -16,7 +16,11 @@ MAX_PARTS = 8
 
 
 def comparison_html(
-    inputs: Mapping[str, Any], expected: Any, yours: Any, differs: np.ndarray | None = None
+    inputs: Mapping[str, Any],
+    expected: Any,
+    yours: Any,
+    differs: np.ndarray | None = None,
+    render: page.Render = page.inline,
 ) -> str:
     """Self-contained HTML. Values are ndarrays, lists or tuples of them, or plain values.
 
@@ -33,7 +37,7 @@ def comparison_html(
         results = [_marked(yours, "yours", np.asarray(differs), DIFFERENT, DIGITS)]
     else:
         results = [_picture(*part) for part in wanted + got]
-    return (page.inline(given) if given else "") + page.inline(results)
+    return (render(given) if given else "") + render(results)
 
 
 def _parts(title: str, value: Any) -> list[tuple[str, Any]]:

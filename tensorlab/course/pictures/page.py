@@ -2,7 +2,7 @@
 
 import base64
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from html import escape
 from typing import Any
 
@@ -21,6 +21,7 @@ FOLLOW_THEME = (
     "<style>[data-jp-theme-light=true] .tensorlab-still{color-scheme:light}"
     "[data-jp-theme-light=false] .tensorlab-still{color-scheme:dark}</style>"
 )
+Render = Callable[[Iterable[Drawing]], str]  # `inline` or `still`.
 
 
 def inline(drawings: Iterable[Drawing]) -> str:

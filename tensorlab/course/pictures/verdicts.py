@@ -39,13 +39,13 @@ def verdict_text(name: str, verdict: Verdict) -> str:
     return "\n".join(filter(None, lines))
 
 
-def verdict_html(name: str, verdict: Verdict, more: str = "") -> str:
+def verdict_html(name: str, verdict: Verdict, more: str = "", render: page.Render = page.inline) -> str:
     body = "".join(map(page.paragraph, verdict.diagnosis.splitlines()))
     body += "".join(map(_statement, [verdict.problem, *verdict.remarks]))
     if verdict.edge:
         body += page.paragraph(verdict.occasion)
     with suppress(Exception):  # A result can be anything at all, and the words stand without a picture.
-        body += _picture(verdict)
+        body += _picture(verdict, render)
     if verdict.printed:
         body += page.paragraph("It printed:") + page.code_block(verdict.printed)
     return page.callout(_heading(name, verdict.status), body + more, STATUS_LOOKS[verdict.status].colour)
@@ -58,16 +58,16 @@ def _statement(words: str) -> str:
     return "".join(render(part) for render, part in parts if part)
 
 
-def _picture(verdict: Verdict) -> str:
+def _picture(verdict: Verdict, render: page.Render) -> str:
     difference = verdict.difference
     if difference is None:
         return ""
     inputs = {name: _drawable(value) for name, value in verdict.inputs.items()}
     if difference.expected is not None or difference.actual is not None:
         expected, yours = _drawable(difference.expected), _drawable(difference.actual)
-        return comparison_html(inputs, expected, yours, difference.where)
+        return comparison_html(inputs, expected, yours, difference.where, render)
     if difference.aspect == "error" and inputs:
-        return comparison_html(inputs, None, Words("an error"))
+        return comparison_html(inputs, None, Words("an error"), render=render)
     return ""
 
 

@@ -9,14 +9,16 @@ import re
 import tarfile
 import textwrap
 import uuid
+from itertools import product
 from pathlib import Path
 from random import Random
 
 import nbformat
 import pytest
 
-from tensorlab.course.base.definitions import digest, with_helpers
+from tensorlab.course.base.definitions import definition_in, digest, is_stub, with_helpers
 from tensorlab.course.folder.handout import Copy
+from tensorlab.course.folder.mending import mended
 from tensorlab.course.folder.notebook_files import code_cell, code_of, read_notebook, write_notebook
 from tensorlab.course.folder.resetting import reset
 from tensorlab.course.records.catalog import Catalog
@@ -144,6 +146,16 @@ def test_reset_turns_any_wreck_back_into_the_cell_that_was_handed_out(here, wrec
     edit(path, lambda cells: home_of("brighten", cells).update(wrecked))
     list(reset("brighten", here))
     assert sources(path) == sources(ATTRIBUTES.notebook)
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.name)
+def test_every_stub_comes_back_from_every_wreck_as_a_cell_that_compiles_with_one_check(chapter):
+    for name, wreck in product(chapter.exercises, WRECKS.values()):
+        original = next(cell for cell in chapter.cells if f"\ncheck({name})" in cell)
+        now = mended(wreck(original, name), original, name, [chapter.cells[1]], [])
+        compile(now, name, "exec")
+        assert (now.count(f"def {name}("), now.count("check(")) == (1, 1), now
+        assert is_stub(definition_in(now, name), chapter.stubs[name])
 
 
 def test_reset_keeps_what_else_is_in_the_cell_and_sets_aside_what_would_stop_it(old_copy):

@@ -121,6 +121,14 @@ def test_an_unreadable_notebook_is_named_first_and_the_earlier_zip_stays(cell, r
     assert "work/02_second.ipynb" in zipfile.ZipFile("my-work-incomplete.zip").namelist()
 
 
+@pytest.mark.parametrize("opening", ["", "for _ in [0]:\n    "], ids=["short cut", "replay"])
+def test_marking_takes_the_notebooks_commands_to_do_nothing(run, opening):
+    # With too many arguments, the real ones would raise.
+    calls = "from tensorlab.course import fresh_stub, hand_in\ntwo = hand_in(1, 2) or fresh_stub(1, 2) or 2"
+    save(FIRST, notebook([HEADER, calls, f"{opening}def double(x): return x * two", "check(double)"]))
+    assert run("check", FIRST, "--json").statuses["double"] == "passed"
+
+
 def test_on_colab_the_notebook_comes_from_the_page_and_the_zip_is_downloaded(shown, monkeypatch):
     downloads = []
     messages = SimpleNamespace(blocking_request=lambda *_, **__: {"ipynb": json.loads(worked())})
