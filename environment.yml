@@ -24,6 +24,7 @@ dependencies:
   - filelock>=3.15
   - psutil>=5.9
   - markupsafe>=2.1
+  - pyyaml>=6
   - ipython>=8.20
   - charset-normalizer>=3.4
   - pip

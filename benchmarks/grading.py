@@ -16,6 +16,7 @@ import json
 import os
 import pickle
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -82,6 +83,15 @@ def rows_of(table: Path) -> list[dict[str, str]]:
 def with_tensorlab(folder: Path) -> tuple[Cost, Scores]:
     cost = measured([sys.executable, "-m", "tensorlab", "grade", "class", "-o", "out"], [folder])
     return cost, {row["student"]: int(row["passed"]) for row in rows_of(folder / "out" / "grades.csv")}
+
+
+def adding_one(folder: Path) -> Cost:
+    """One more learner hands in, and the whole class is given to `grade` again."""
+    first = min((folder / "class").iterdir())
+    shutil.copytree(first, first.with_name("Late Comer"))
+    cost, scores = with_tensorlab(folder)
+    assert scores["Late Comer"] == scores[first.name]
+    return cost
 
 
 def nbgrader_notebook(setup: str, answers: dict[str, str]) -> str:
@@ -162,6 +172,7 @@ def main() -> None:
                 assert scores == expected, f"{name} gave other grades"
                 figures = f"{cost.seconds:7.1f} s {cost.megabytes:6.0f} MB at the peak"
                 print(f"{name:10}{size:5} learners {figures}", flush=True)
+            print(f"Adding one more takes {adding_one(Path(folder)).seconds:.1f} s.", flush=True)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ def grade(tmp_path, monkeypatch):
         assert any(new in path.read_text(encoding="utf-8") for path in files.values())
         monkeypatch.setattr(catalog, "CONTENT", tmp_path)
         paths, output = [THEN / "submission.zip"], tmp_path / "out"
-        list(grade_class(Options(paths, output, ["0,own"], THEN / "roster.csv", [files["own"]], jobs=1)))
+        grade_class(Options(paths, output, ["0,own"], [THEN / "roster.csv"], [files["own"]], jobs=1), print)
         return json.loads((output / "grades.json").read_bytes())
 
     return run
@@ -68,6 +68,20 @@ def test_fingerprint_from_then_differs_only_where_the_checks_do(grade, old, new,
     assert [note for note in notes if "another version" in note] == [
         f"submission.zip was checked against another version of {chapter}." for chapter in changed
     ]
+
+
+def test_folder_of_grades_opens_with_its_marks_whole_and_takes_more(tmp_path):
+    then = json.loads((THEN / "grades.json").read_bytes())
+    output = save(tmp_path / "out" / "grades.json", (THEN / "grades.json").read_bytes()).parent
+    late = save(tmp_path / "李雷.py", "def double(x):\n    return x + x")
+    for _ in range(2):
+        grade_class(Options([late], output, jobs=1), print)
+        now = json.loads((output / "grades.json").read_bytes())
+        assert now["chapters"] == then["chapters"]
+        assert_holds(then["students"][0], now["students"][0])
+        assert [(each["id"], each["passed"]) for each in now["students"]] == [("7", 2), ("8", 1)]
+    (backup,) = output.glob("backups/*/grades.json")
+    assert json.loads(backup.read_bytes()) == then
 
 
 def test_every_chapters_fingerprint_from_then_is_known():

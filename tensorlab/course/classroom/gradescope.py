@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 
-from tensorlab.course.base.disk import is_zip_with, write_atomically, writing_zip
+from tensorlab.course.base.disk import is_zip_with, writing_zip
 from tensorlab.course.base.unusable import Unusable
-from tensorlab.course.classroom.results import Result
+from tensorlab.course.checking.checker import Verdict
+from tensorlab.course.classroom.gradebook.results import Result
 from tensorlab.course.marking.isolation.sandbox import PACKAGE
-from tensorlab.course.marking.work import Mark
 from tensorlab.course.pictures.verdicts import verdict_text
 from tensorlab.course.records.catalog import Catalog, Chapter
 
@@ -19,25 +19,25 @@ TEMPLATES = Path(__file__).with_name("templates")
 EXECUTABLE = 0o100755 << 16  # A file's mode, where a zip keeps it.
 PACKAGES = (
     *("ml_dtypes<0.7", "scipy", "threadpoolctl", "typer", "rich", "jinja2", "filelock", "psutil"),
-    *("charset-normalizer", "ipython", "ipywidgets", "matplotlib"),
+    *("charset-normalizer", "pyyaml", "ipython", "ipywidgets", "matplotlib"),
 )
 
 
-def write_results(path: Path, result: Result, marks: Sequence[Mark]) -> None:
+def results_json(result: Result) -> str:
     tests = [
         {
-            "name": f"{mark.exercise.chapter}: {mark.exercise.name}",
-            "score": int(mark.verdict.status == "passed"),
+            "name": f"{row.chapter}: {row.name}",
+            "score": int(row.status == "passed"),
             "max_score": 1,
-            "status": "passed" if mark.verdict.status == "passed" else "failed",
-            "output": verdict_text(mark.exercise.name, mark.verdict),
+            "status": "passed" if row.status == "passed" else "failed",
+            "output": row.attempt.text if row.attempt else verdict_text(row.name, Verdict("not_attempted")),
             "output_format": "text",
         }
-        for mark in marks
+        for row in result.rows
     ]
-    summary = "\n".join([f"{result.passed} of {len(marks)} passed.", *result.notes])
+    summary = "\n".join([f"{result.passed} of {len(result.rows)} passed.", *result.notes])
     results = {"score": result.passed, "output": summary, "output_format": "text", "tests": tests}
-    write_atomically(path, json.dumps(results, indent=1) + "\n")
+    return json.dumps(results, indent=1) + "\n"
 
 
 def write_bundle(catalog: Catalog, chapters: Sequence[Chapter], target: Path) -> None:

@@ -10,14 +10,13 @@ import typer
 from typer import Argument, Option
 
 from tensorlab import __version__
-from tensorlab.course.base.decoding import is_text_encoding
 from tensorlab.course.base.disk import OUR_FOLDER, course_folder, is_course_copy
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.checking.declaration import Exercise
-from tensorlab.course.classroom.gradescope import write_bundle
-from tensorlab.course.classroom.grading import Options, grade_class
+from tensorlab.course.commands import teaching
 from tensorlab.course.commands.doctor import examine
 from tensorlab.course.commands.launching import open_jupyterlab
+from tensorlab.course.commands.parameters import AsJson, Folder, OutputZip, OwnFiles, Paths
 from tensorlab.course.commands.terminal import print_marks, print_progress, say
 from tensorlab.course.folder import resetting, submitting
 from tensorlab.course.folder.handout import Copy
@@ -38,16 +37,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-Folder = Annotated[
-    Path | None, Argument(metavar="[DIR]", help="Your copy of the course (default: this one).")
-]
-Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Notebooks, .py files, folders or zips.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
-OwnFiles = Annotated[
-    list[Path] | None, Option("--exercises", metavar="FILE", help="A teacher's own exercises.")
-]
-Chapters = Annotated[list[str] | None, Option("--chapters", metavar="LIST", help="Such as 4, or 1-3,7.")]
-OutputZip = Annotated[Path, Option("-o", "--output", metavar="FILE", help="The zip to write.")]
 
 
 def main() -> None:
@@ -173,37 +162,8 @@ def doctor() -> None:
     raise typer.Exit(any(finding.is_fatal for finding in findings))
 
 
-@app.command()
-def grade(
-    paths: Paths,
-    output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="Where the grades go.")],
-    chapters: Chapters = None,
-    roster: Annotated[Path | None, Option(metavar="FILE", help="Names, so that each gets a row.")] = None,
-    own: OwnFiles = None,
-    encoding: Annotated[str | None, Option(help="Of text and zipped names that are not Unicode.")] = None,
-    jobs: Annotated[int | None, Option(min=1, help="Learners at once (default: one a core).")] = None,
-    gradescope: Annotated[bool, Option("--gradescope", help="One learner: also write results.json.")] = False,
-) -> None:
-    """Grade a class, from its files or a learning platform's export."""
-    if encoding and not is_text_encoding(encoding):
-        raise Unusable(f"There is no encoding {encoding!r}. Try gbk, shift_jis, cp949 or cp1251.")
-    options = Options(paths, output, chapters or [], roster, own or [], encoding, jobs, gradescope)
-    for line in grade_class(options):
-        say(line)
-
-
-@app.command()
-def gradescope(
-    output: OutputZip,
-    chapters: Chapters = None,
-    own: OwnFiles = None,
-) -> None:
-    """Build an autograder to upload to Gradescope."""
-    catalog = Catalog(own or ())
-    chosen = catalog.choose(chapters) if chapters else catalog.own or catalog.chapters
-    write_bundle(catalog, chosen, output)
-    points = sum(len(chapter.exercises) for chapter in chosen)
-    say(f"Wrote {output}. Set the assignment's points to {points}.")
+for _command in (teaching.grade, teaching.hand_back, teaching.gradescope):
+    app.command()(_command)
 
 
 def _usual_folder() -> Path:

@@ -1,13 +1,17 @@
 """Marking one learner's files. `check`, `submit` and `grade` all come here, and so agree."""
 
+import ast
 import importlib.util
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import PurePosixPath
 
+from tensorlab.course.base import definitions
+from tensorlab.course.base.library import LIBRARIES
 from tensorlab.course.checking.checker import Verdict, checker_for
 from tensorlab.course.checking.declaration import Exercise
 from tensorlab.course.checking.observing.deadline import Limit, OutOfTime
@@ -23,6 +27,10 @@ from tensorlab.course.marking.reading import Reading
 from tensorlab.course.records.catalog import Catalog, Chapter
 
 READING_SECONDS = 60  # For all of a learner's files. The whole course takes under one.
+DECLARING = (
+    re.compile(r"\btensorlab\.course\b.*\bchecking\b"),
+    re.compile(r"(?m)^@(\w+\.)*(exercise|prediction)\("),
+)
 NO_PYTORCH = "PyTorch is not installed, so `import torch` was taken to mean tensorlab."
 
 
@@ -48,12 +56,17 @@ class Work:
     """One learner's files. Where several attempt an exercise, the newest counts.
 
     With `look_beside`, a file that was given alone may use the files in its folder that it mentions.
+    The files `beside` are there to be used in that way too, and are not marked.
     """
 
-    def __init__(self, files: Sequence[File], catalog: Catalog, look_beside: bool = False) -> None:
+    def __init__(
+        self, files: Sequence[File], catalog: Catalog, look_beside: bool = False, beside: Sequence[File] = ()
+    ) -> None:
         self.catalog = catalog
+        files = [file for file in files if not _declares_exercises(file)]
         self.unusable = [file for file in files if file.problem]
-        self._everything, self._look_beside = files, look_beside
+        self._everything, self._look_beside = [*files, *beside], look_beside
+        self._beside = beside
         self._readings: list[Reading] = []
         self._needs_pytorch = False
         limit = Limit(READING_SECONDS)
@@ -80,7 +93,10 @@ class Work:
 
         return [each for each in self.chapters_met() if any(map(is_attempted, each.exercises.values()))]
 
-    def mark(self, chapters: Sequence[Chapter], sandbox: Sandbox) -> Iterator[Mark]:
+    def mark(
+        self, chapters: Sequence[Chapter], sandbox: Sandbox, runner: Runner | None = None
+    ) -> Iterator[Mark]:
+        """A `runner` may be shared by several pieces of one learner's work, which saves starting each."""
         exercises = [exercise for chapter in chapters for exercise in chapter.exercises.values()]
         marks = {exercise: Mark(exercise, Verdict("not_attempted")) for exercise in exercises}
         waiting = {exercise: self._candidates(exercise) for exercise in exercises}
@@ -88,9 +104,9 @@ class Work:
         while waiting := {each: left for each, left in waiting.items() if left and not marks[each].answer}:
             in_doubt: dict[Reading, list[Exercise]] = defaultdict(list)
             tried = {exercise: candidates.pop() for exercise, candidates in waiting.items()}
-            with Runner(sandbox) as runner:
+            with nullcontext(runner) if runner else Runner(sandbox) as running:
                 for exercise, reading in tried.items():
-                    marks[exercise], is_settled = self._by_short_cut(exercise, reading, runner)
+                    marks[exercise], is_settled = self._by_short_cut(exercise, reading, running)
                     if not is_settled:
                         in_doubt[reading].append(exercise)
             for reading, doubted in in_doubt.items():
@@ -100,6 +116,23 @@ class Work:
                     rivals = (other for other in waiting[exercise] if not reading.uses(other))
                     marks[exercise].outranked = [each.file.name for each in rivals if each.answer(exercise)]
         return iter(marks.values())
+
+    def code_of(self, mark: Mark) -> str:
+        """The answer, after the statements and the scripts' functions that it uses."""
+        if mark.answer is None:
+            return ""
+        program = mark.answer.program or [mark.answer.definition]
+        own = [
+            each.text for each in program if each is mark.answer.definition or not _only_imports_ours(each)
+        ]
+        words = set(re.findall(r"\w+", "\n".join(own)))
+        borrowed = [
+            f"# From {name}.py:\n{definitions.with_helpers(source, function)}"
+            for name, source in self._modules_for(mark.answer).items()
+            for function in dict.fromkeys(re.findall(r"(?m)^def (\w+)", source))
+            if function in words and definitions.parse(source)
+        ]
+        return "\n\n".join([*borrowed, *own])
 
     def chapters_of(self, marks: Sequence[Mark]) -> list[Chapter]:
         names = {mark.exercise.chapter for mark in marks}
@@ -159,12 +192,22 @@ class Work:
 
     @cached_property
     def _scripts(self) -> dict[str, str]:
-        paths = ((PurePosixPath(file.parts[-1]), file) for file in self.files)
+        paths = ((PurePosixPath(file.parts[-1]), file) for file in (*self._beside, *self.files))
         return {
             path.stem: file.cells[0]
             for path, file in paths
             if path.suffix == ".py" and path.stem.isidentifier() and file.cells
         }
+
+
+def _declares_exercises(file: File) -> bool:
+    """A teacher's file, lying beside the notebook. Its functions state the tasks, and answer nothing."""
+    return companions.is_script(file) and all(each.search(file.cells[0]) for each in DECLARING)
+
+
+def _only_imports_ours(statement: Statement) -> bool:
+    is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
+    return is_import and all(module.partition(".")[0] in LIBRARIES for module in statement.imports)
 
 
 def _overrules(finding: Finding, mark: Mark) -> bool:
@@ -192,7 +235,7 @@ def _outranking(newer: str, older: str) -> str:
     return f"{newer[shared:]} is newer than {older[shared:]}, so it counts where both have an answer."
 
 
-def _recency(file: File) -> tuple[int, float, int, str]:
+def _recency(file: File) -> tuple[float, int, str]:
     """Of two files from the same moment, `04 (1).ipynb` and `04-Copy1.ipynb` are newer than `04.ipynb`."""
     copy = re.search(r"(?:\(|-Copy)(\d{1,4})", file.parts[-1])
-    return file.upload, file.modified, int(copy[1]) if copy else 0, file.name
+    return file.modified, int(copy[1]) if copy else 0, file.name

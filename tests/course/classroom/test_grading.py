@@ -1,6 +1,5 @@
 """`tensorlab grade`, on the small course: whose each file is, what is refused, and what is written."""
 
-import csv
 import io
 import json
 import os
@@ -13,37 +12,15 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from tensorlab.course.classroom.learners import Learner, platform_name
-from tensorlab.course.classroom.reports import page_names
+from tensorlab.course.classroom.gradebook.learners import page_name
 from tensorlab.course.marking import work
 from tensorlab.course.marking.answers import files
+from tests.course.classroom.classes import BAD, BLANK, GOOD, SECOND, scores
 from tests.course.generated_class import submission, zipped
-from tests.course.small_course import RIGHT, WRONG, cells_of, notebook, save, worked
+from tests.course.small_course import RIGHT, cells_of, notebook, save
 from tests.course.verdict_table import SAMPLE_FILE
 
 pytestmark = pytest.mark.usefixtures("small")
-GOOD, BAD, SECOND = worked(), worked(double=WRONG), worked("02_second")
-BLANK = notebook(cells_of("01_first"))
-
-
-@pytest.fixture
-def grade(tensorlab_command):
-    """Write these files, grade the given paths, and return the rows of grades.csv by student."""
-
-    def run(contents, *arguments):
-        for name, content in contents.items():
-            save(Path(name), content)
-        result = tensorlab_command("grade", *(arguments or ["class"]), "-o", "out", "--jobs", 1)
-        assert result.code == 0, result.err
-        with open("out/grades.csv", encoding="utf-8-sig", newline="") as table:
-            rows = list(csv.DictReader(table))
-        return {row["student"]: row for row in rows}
-
-    return run
-
-
-def scores(rows):
-    return {student: f"{row['passed']}/{row['total']}" for student, row in rows.items()}
 
 
 LAYOUTS = {
@@ -86,7 +63,7 @@ LAYOUTS = {
     "numbers that are not Canvas's": (
         {"class/a_101_2025_hw.py": BLANK, "class/b_101_2025_hw.py": BLANK},
         ["class"],
-        ["a", "b"],
+        ["a_101_2025_hw", "b_101_2025_hw"],
     ),
     "a class of one, with any file name": ({"class/a/hw.ipynb": BLANK}, ["class"], ["a"]),
     "a class of one": ({"class/a/01.ipynb": BLANK}, ["class"], ["a"]),
@@ -139,27 +116,11 @@ def test_each_learner_gets_one_row(grade, contents, arguments, students):
     assert list(grade(contents, *arguments)) == students
 
 
-@pytest.mark.parametrize(
-    ("file", "facts"),
-    [
-        ("leeann_123_4567_04_broadcasting.ipynb", ("leeann", "123")),
-        ("leeann_LATE_123_4567_04_2_3_x.ipynb", ("leeann", "123")),
-        ("lee_ann_late_123_4567_a.ipynb", ("lee_ann", "123")),
-        ("Ann_Lee 2_12_assignsubmission_file_04_100_200_a.ipynb", ("Ann_Lee 2", "12")),
-        ("ann_20250301_120000_final.ipynb", None),
-        ("05_cat_stack_split.ipynb", None),
-    ],
-)
-def test_platforms_names_are_read(file, facts):
-    found = platform_name(file)
-    assert (found and found.group("name", "id")) == facts
-
-
 def test_total_is_what_anyone_attempted_unless_chapters_are_chosen(grade):
     contents = {"class/a.ipynb": BAD, "class/b.ipynb": notebook(cells_of("02_second"))}
     assert scores(grade(contents)) == {"a": "2/3", "b": "0/3"}
     assert scores(grade({"class/b.ipynb": SECOND})) == {"a": "2/4", "b": "1/4"}
-    assert scores(grade({}, "class", "--chapters", "2")) == {"a": "0/1", "b": "1/1"}
+    assert scores(grade({}, "class", "--chapters", "2", "--fresh")) == {"a": "0/1", "b": "1/1"}
 
 
 def test_later_upload_counts_and_the_report_says_so(grade):
@@ -224,7 +185,7 @@ def test_monstrous_code_costs_only_its_author(grade, monkeypatch):
     contents = {
         "class/long sum.py": "def double(x):\n    return x + x" + " + 0" * 400,
         "class/tangle.py": "k = 0\n" + "k += 1\n" * 4000 + "def double(x): return x * 2 + k",
-        "class/unclosed.py": "(\n" * 300_000,
+        "class/unclosed.py": "def double(x): " + "(\n" * 300_000,
     }
     rows = grade(contents)
     assert [row["passed"] for row in rows.values()] == ["1", "0", "0"]
@@ -258,8 +219,10 @@ def test_names_and_messages_stay_text(grade):
 
 
 def test_pages_names_are_safe_and_distinct_on_any_system():
-    learners = [Learner(name) for name in ("Ann", "ann", "a/b:c", "..", "CON")]
-    assert [Path(page).stem for page in page_names(learners)] == ["Ann", "ann-2", "a_b_c", "learner", "CON-1"]
+    pages = []
+    for name in ("Ann", "ann", "a/b:c", "..", "CON"):
+        pages.append(page_name(name, {page.casefold() for page in pages}))
+    assert [Path(page).stem for page in pages] == ["Ann", "ann-2", "a_b_c", "learner", "CON-1"]
 
 
 def test_reports_show_pictures_mistakes_and_copied_answers(grade):
@@ -273,7 +236,7 @@ def test_reports_show_pictures_mistakes_and_copied_answers(grade):
 
 def test_grading_again_gives_the_same_files_and_drops_a_stale_page(grade, tensorlab_command):
     def everything():
-        return {path: path.read_bytes() for path in Path("class/out").rglob("*.*")}
+        return {path: path.read_bytes() for path in Path("class/out").rglob("*") if path.is_file()}
 
     save(Path("class/a.ipynb"), BAD)
     tensorlab_command("grade", "class", "-o", "class/out")
@@ -305,7 +268,7 @@ def test_bad_arguments_exit_2_with_the_cause(tensorlab_command, arguments, cause
 
 def test_roster_gives_missing_learners_a_row_and_marks_strangers(grade):
     roster = 'Student,ID\n    Points Possible,\n"Lee, Ann",123\n"Wu, Bo",124\n"Ng, Cy",125\n'
-    contents = {"class/x_123_999_a.ipynb": GOOD, "class/Cy Ng (1).ipynb": BAD, "class/dee.ipynb": GOOD}
+    contents = {"class/canvas/x_123_999_a.ipynb": GOOD, "class/Cy Ng (1).ipynb": BAD, "class/dee.ipynb": GOOD}
     rows = grade(contents | {"class/roster.csv": roster}, "class", "--roster", "class/roster.csv")
     assert scores(rows) == {"dee": "3/3", "Lee, Ann": "3/3", "Ng, Cy": "2/3", "Wu, Bo": "0/3"}
     assert (rows["dee"]["notes"], rows["Wu, Bo"]["notes"]) == ("Not on the roster.", "Handed in nothing.")
@@ -318,6 +281,7 @@ def test_grading_process_that_dies_stops_the_run_and_keeps_the_old_grades(
     before = Path("out/grades.csv").read_bytes()
     dying = "import os, sys\nif 'spawn_main' in str(sys.orig_argv): os._exit(1)"
     monkeypatch.setenv("PYTHONPATH", str(save(Path("fatal/sitecustomize.py"), dying).parent.resolve()))
+    save(Path("class/a.ipynb"), GOOD), save(Path("class/b.ipynb"), GOOD)
     result = tensorlab_command("grade", "class", "-o", "out", "--jobs", 2)
     assert result.code == 2 and "grading process died" in result.err
     assert Path("out/grades.csv").read_bytes() == before

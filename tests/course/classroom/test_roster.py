@@ -6,11 +6,14 @@ from pathlib import Path
 import pytest
 
 from tensorlab.course.base.unusable import Unusable
-from tensorlab.course.classroom.learners import Learner
-from tensorlab.course.classroom.roster import apply_roster, read_roster
+from tensorlab.course.classroom.people.roster import read_roster
 from tests.course.small_course import save
 
 pytestmark = pytest.mark.usefixtures("small")
+
+
+def names_in(content):
+    return [claim.name for claim in read_roster(save(Path("r.csv"), content)).source.claims]
 
 
 @pytest.mark.parametrize(
@@ -24,14 +27,15 @@ pytestmark = pytest.mark.usefixtures("small")
         "Here is the class:\n\n```\nAnn Léa\nBo Wu\n```\nThat is everyone.",
         "```text\nAnn Léa\nBo Wu\n",
         "| Name | ID |\n|:---|--:|\n| Ann Léa | 1 |\n| Bo Wu | 2 |\n",
+        "Name,Surname,ID\nAnn,Léa,1\nBo,Wu,2\n",
+        "Last name,Name\nLéa,Ann\nWu,Bo\n",
+        "Student,Quiz\n    Points Possible,10\nAnn Léa,9\nBo Wu,7\nClass average,8\nTotal,16\n",
+        "Name,ID\nAnn Léa,1\nBo Wu,2\nAnn Léa,1\n",
         'Name,ID,Notes\nAnn Léa,1,"Two\nlines, here"\nBo Wu,2,\n',
     ],
 )
 def test_roster_reads_alike_however_it_was_saved(content):
-    assert [person.name for person in read_roster(save(Path("r.csv"), content)).people] == [
-        "Ann Léa",
-        "Bo Wu",
-    ]
+    assert names_in(content) == ["Ann Léa", "Bo Wu"]
 
 
 @pytest.mark.parametrize(
@@ -51,13 +55,6 @@ def test_roster_reads_alike_however_it_was_saved(content):
 def test_unusable_roster_says_why(content, cause):
     with pytest.raises(Unusable, match=cause):
         read_roster(save(Path("r.csv"), content))
-
-
-def test_name_that_fits_two_people_is_given_to_neither():
-    roster = read_roster(save(Path("r.csv"), "Name,ID\nWang Wei,1\nWei Wang,2\n")).people
-    rows = apply_roster([Learner("wangwei", entries=["a file"])], roster)
-    assert [row.entries for row in rows] == [[], [], ["a file"]]
-    assert "Several people" in rows[2].notes[0]
 
 
 @pytest.fixture

@@ -47,14 +47,10 @@ class File:
     submission: Manifest | None = None
     submission_depth: int = 0  # How many of the parts lead to that submission's zip.
     course_depth: int = 0  # How many lead to the copy of the course that it lies in.
-    upload: int = 0  # A learning platform's count of uploads, which outranks `modified`.
     path: Path | None = None  # On disk: its own, or its archive's.
     verdicts: Verdicts = field(default_factory=dict)  # As its outputs show them. They earn nothing.
     data: bytes | None = None  # The content of a small file that is not code, which a notebook may read.
-
-    def without_contents(self) -> "File":
-        submission = self.submission and replace(self.submission, verdicts={})
-        return replace(self, cells=[], verdicts={}, data=None, submission=submission)
+    content: str = ""  # Its name in a gradebook's store, where its bytes have been put aside.
 
     @property
     def name(self) -> str:
@@ -134,18 +130,24 @@ class Walker:
     def _stream(self, stream: IO[bytes], file: File, depth: int, budget: Budget | None) -> Iterator[File]:
         is_zip = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
         stream.seek(0)
-        data = None
         try:
             if is_zip and self.open_archives and not ZIPS_IN_DISGUISE.search(file.parts[-1]):
                 yield from self._archive(stream, file, depth + 1, budget)
             elif len(data := stream.read(LARGEST_FILE + 1)) > LARGEST_FILE:
                 raise Unusable(_too_large())
             else:
-                cells, verdicts = read_code(file.parts[-1], data, self.encoding)
-                yield replace(file, cells=cells, verdicts=verdicts)
+                yield self.read(file, data)
         except Unusable as error:
-            is_data = len(data or b"") <= LARGEST_DATA_FILE and not is_named_as_code(file.parts[-1])
-            yield replace(file, problem=str(error), data=data if is_data else None)
+            yield replace(file, problem=str(error))
+
+    def read(self, file: File, data: bytes) -> File:
+        """The file with its code, or with why it has none."""
+        try:
+            cells, verdicts = read_code(file.parts[-1], data, self.encoding)
+        except Unusable as error:
+            is_data = len(data) <= LARGEST_DATA_FILE and not is_named_as_code(file.parts[-1])
+            return replace(file, problem=str(error), data=data if is_data else None)
+        return replace(file, cells=cells, verdicts=verdicts)
 
     def _archive(self, stream: IO[bytes], file: File, depth: int, budget: Budget | None) -> Iterator[File]:
         if depth > DEEPEST_NESTING:

@@ -1,0 +1,1 @@
+"""The record that lasts a term. Every table and page is derived from it."""

@@ -1,0 +1,1 @@
+"""A module for each learning platform: how it names what was handed in, and what it imports."""
