@@ -1,6 +1,6 @@
 """A JupyterHub that gives each account in the group `learners` its own copy of the course.
 
-Run it as root, from an environment that the learners can read: see docs/teachers.md.
+Run it as root, from an environment that the learners can read: see docs/hosting.md.
 """
 
 import os

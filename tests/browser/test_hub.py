@@ -36,7 +36,7 @@ def free_port():
 
 
 def installation_of(program):
-    found = shutil.which(program) or pytest.fail(f"The hub needs `{program}` on PATH: see docs/teachers.md.")
+    found = shutil.which(program) or pytest.fail(f"The hub needs `{program}` on PATH: see docs/hosting.md.")
     return Path(found).parent.resolve().parent
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tensorlab.course.checking.checker import checker_for
 from tensorlab.course.classroom.grading import Options, grade_class
 from tensorlab.course.records import catalog
 from tensorlab.course.records.fingerprints import FROM_WHOLE_TEXT
@@ -88,3 +89,11 @@ def test_every_chapters_fingerprint_from_then_is_known():
     stored = json.loads(zipfile.Path(THEN / "submission.zip", "submission.json").read_bytes())["chapters"]
     del stored["own"]
     assert set(stored.values()) == FROM_WHOLE_TEXT.keys()
+
+
+def test_hand_out_of_format_1_still_judges():
+    (chapter,) = catalog.Catalog([THEN.with_name("hand-out-1") / "thrice.json"]).own
+    check = checker_for(chapter.exercises["thrice"]).check
+    right, twice, forbidden = map(check, (lambda x: x + x + x, lambda x: x + x, lambda x: x * 3))
+    assert (right.status, twice.diagnosis) == ("passed", "That is only twice.")
+    assert "without `mul`" in forbidden.message

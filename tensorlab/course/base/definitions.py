@@ -11,6 +11,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from tensorlab.course.base.unusable import Unusable
+
 PLACEHOLDERS = ("...", "pass", "return ...", "raise NotImplementedError", "raise NotImplementedError()")
 
 
@@ -55,6 +57,20 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
+def function_in(source: str, function: Callable[..., Any]) -> ast.FunctionDef | ast.Lambda:
+    """The `def`, less its decorators, or the `lambda` that this source made a function from."""
+    code = function.__code__
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.FunctionDef | ast.Lambda):
+            decorators = getattr(node, "decorator_list", [])
+            line = min(part.lineno for part in (node, *decorators))
+            parameters = tuple(each.arg for each in (*node.args.posonlyargs, *node.args.args))
+            if (line, parameters) == (code.co_firstlineno, code.co_varnames[: code.co_argcount]):
+                decorators.clear()
+                return node
+    raise Unusable(f"The function at line {code.co_firstlineno} of {code.co_filename} cannot be handed out.")
+
+
 def body_of(definition: ast.FunctionDef) -> list[ast.stmt]:
     """Its statements, without the docstring."""
     return definition.body if ast.get_docstring(definition) is None else definition.body[1:]
@@ -83,7 +99,14 @@ def is_stub(definition: ast.FunctionDef, stub: ast.FunctionDef | None) -> bool:
     """Where no notebook supplies a stub, as for a teacher's own exercises, a placeholder counts as one."""
     if stub is not None:
         return fingerprint(definition) == fingerprint(stub)
-    return all(_unparsed(statement) in PLACEHOLDERS for statement in body_of(definition))
+    return all(map(_is_placeholder, body_of(definition)))
+
+
+def _is_placeholder(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Return(ast.Dict(values=[_, *_] as values)):
+            return all(_unparsed(value) == "..." for value in values)
+    return _unparsed(statement) in PLACEHOLDERS
 
 
 def _unparsed(node: ast.AST) -> str:

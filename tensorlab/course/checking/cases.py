@@ -3,6 +3,7 @@
 import itertools
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NoReturn
 
@@ -47,9 +48,8 @@ class Recipe:
     where: Callable[..., Any] | None = None
     maker: Callable[[np.random.Generator, int], Any] | None = None  # The declaration's `cases=`.
     examples: Sequence[Any] = ()
-    special: Mapping[str, Sequence[Any]] = field(
-        default_factory=dict
-    )  # Examples, by what is special in them.
+    special: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # Examples, by what is special.
+    held_back: Sequence[Any] = ()  # Examples that are never handed out.
 
     def __post_init__(self) -> None:
         self._seed = zlib.crc32(self.name.encode())
@@ -80,6 +80,14 @@ class Recipe:
             Case(_arguments(each), edge) for edge, examples in self.special.items() for each in examples
         ]
         return [*sorted(ordinary, key=_clarity), *edges] or [Case([])]
+
+    def further_cases(self) -> list[Case]:
+        """Those that are held back, and a second draw of the same kinds from another seed."""
+        drawn: list[Case] = []
+        if self.specs or self.maker:
+            with suppress(ValueError):  # The limits are so tight that only the first seed finds a case.
+                drawn = replace(self, name=f"{self.name}, further", examples=(), special={}).cases()
+        return [*(Case(_arguments(example)) for example in self.held_back), *drawn]
 
     def probes(self) -> list[Case]:
         """Pairs of cases that differ only in size, small then large, for seeing whether work grows."""

@@ -4,7 +4,7 @@ import inspect
 import marshal
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from types import ModuleType
 from typing import Any
@@ -24,6 +24,7 @@ from tensorlab.course.checking.rules import Breach
 from tensorlab.course.checking.variants import variant_cases
 
 READABLE_ELEMENTS = 40  # A case with more is a lot to take in.
+PROVISIONAL = "This pass is provisional. Grading also uses cases and tests that are not handed out."
 
 
 @dataclass
@@ -36,6 +37,7 @@ class Verdict:
     difference: Difference | None = None
     printed: str = ""
     remarks: tuple[str, ...] = ()  # Sentences that follow the problem, such as the line that raised.
+    is_further: bool = False  # The case is one that learners are not given.
 
     @property
     def occasion(self) -> str:
@@ -49,9 +51,13 @@ class Verdict:
 class Checker:
     """Works out an exercise's cases and expected values once, and then judges any number of answers."""
 
-    def __init__(self, exercise: Exercise, library: ModuleType = tensorlab) -> None:
+    def __init__(
+        self, exercise: Exercise, library: ModuleType = tensorlab, with_further_cases: bool = True
+    ) -> None:
         self.exercise = exercise
         self.library = library
+        self._has_further_cases = with_further_cases and exercise.has_further_cases
+        self.adopt(exercise.sample or {})
 
     @cached_property
     def task(self) -> Task:
@@ -77,6 +83,16 @@ class Checker:
 
     @cached_property
     def _cases(self) -> list[tuple[Case, Expectation]]:
+        """Further cases come last, so that a fault which a sample can show is shown on one."""
+        exercise = self.exercise
+        further = exercise.recipe.further_cases() if self._has_further_cases else []
+        return [
+            *self._samples,
+            *((replace(case, is_further=True), expect(exercise, case)) for case in further),
+        ]
+
+    @cached_property
+    def _samples(self) -> list[tuple[Case, Expectation]]:
         exercise = self.exercise
         if exercise.kind == "predict":  # Its truth comes from observing it, which needs the task first.
             return [(Case([]), Expectation())]
@@ -85,7 +101,7 @@ class Checker:
 
     @cached_property
     def _chance(self) -> Chance | None:
-        return chance_in(self.exercise, *zip(*self._cases, strict=True))
+        return chance_in(self.exercise, *zip(*self._samples, strict=True))
 
     @cached_property
     def expectations(self) -> list[Expectation]:
@@ -178,6 +194,7 @@ class Checker:
                 difference=difference,
                 printed=trial.observed.printed,
                 remarks=difference.remarks,
+                is_further=first.case.is_further,
             )
         if breach := self._breach(run):
             preface = "" if self.exercise.kind == "predict" else "Your results are right. "
@@ -185,7 +202,8 @@ class Checker:
         if self._chance and (not_random := self._not_random(run)):
             inputs = self._named(self.task.cases[self._chance.case])
             return Verdict("failed", not_random.message, inputs=inputs, difference=not_random)
-        return Verdict("passed")
+        is_provisional = self.exercise.sample and self.exercise.kind != "predict"
+        return Verdict("passed", PROVISIONAL if is_provisional else "")
 
     def _named(self, case: Case) -> dict[str, Any]:
         return dict(zip(self.exercise.parameters, case.arguments, strict=False))
@@ -213,7 +231,9 @@ class Checker:
         alike = (
             (trial, other)
             for trial, other in self._wrong(run)
-            if other.aspect == difference.aspect and trial.case.elements > 1
+            if other.aspect == difference.aspect
+            and trial.case.elements > 1
+            and trial.case.is_further == first.case.is_further
         )
         return min(alike, key=lambda pair: pair[0].case.elements)
 

@@ -50,6 +50,8 @@ class Exercise:
     acceptance: Function | None = None
     expected_gradients: Function | None = None
     further_tests: list[Function] = field(default_factory=list)
+    has_further_cases: bool = False  # A teacher's own has cases that are never handed out.
+    sample: dict[str, Any] | None = None  # In a hand-out, all that a checker would work out.
 
     def __post_init__(self) -> None:
         self.name: str = self.reference.__name__
@@ -106,6 +108,7 @@ def exercise(
     cases: Callable[[np.random.Generator, int], Any] | None = None,
     examples: Sequence[Any] = (),
     special: Mapping[str, Sequence[Any]] | None = None,
+    held_back: Sequence[Any] = (),
     sizes: Mapping[str, Bound | tuple[Bound, Bound]] | None = None,
     ranks: Sequence[int] = (2, 1, 3, 0),
     edges: Sequence[str] = DEFAULT_EDGES,
@@ -132,7 +135,17 @@ def exercise(
     def declare(reference: Function) -> Exercise:
         name, all_edges = reference.__name__, [*edges, *more_edges]
         recipe = Recipe(
-            name, specs, sizes or {}, ranks, all_edges, count, where, cases, examples, special or {}
+            name,
+            specs,
+            sizes or {},
+            ranks,
+            all_edges,
+            count,
+            where,
+            cases,
+            examples,
+            special or {},
+            held_back,
         )
         return Exercise(
             reference,

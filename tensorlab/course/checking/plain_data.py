@@ -90,6 +90,7 @@ class Case:
     edge: str = ""  # What is special about it, in words for the learner.
     default_dtype: str = "float32"
     leeway: Leeway = Leeway()
+    is_further: bool = False  # It is used in grading, and never handed out.
 
     @property
     def elements(self) -> int:

@@ -29,6 +29,7 @@ class Rule:
     counts_work = False
     watches_operations = False
     measures_tensors = False
+    statement = ""  # For a notebook that is made from the declarations.
 
     def breach(self, run: Run, cases: list[Case]) -> Breach | None:
         raise NotImplementedError
@@ -38,6 +39,7 @@ class NoLoops(Rule):
     """No Python work for each element or row: no step may run more often on a larger input."""
 
     counts_work = True
+    statement = "Use no loops over elements or rows."
 
     def breach(self, run: Run, cases: list[Case]) -> Breach | None:
         for small, large in zip(run.work[::2], run.work[1::2], strict=False):
@@ -57,9 +59,13 @@ class NoLoops(Rule):
 
 class OperationRule(Rule):
     watches_operations = True
+    wording = "Use {}."
+    conjunction = "or"
 
     def __init__(self, *operations: str) -> None:
         self.operations = list(dict.fromkeys(map(canonical, operations)))
+        listed = _listed(self.operations, self.conjunction) if operations else "no tensor operations"
+        self.statement = self.wording.format(listed)
         for name in operations:
             if canonical(name) not in known_operations():
                 close = difflib.get_close_matches(canonical(name), sorted(known_operations()), n=1)
@@ -69,6 +75,8 @@ class OperationRule(Rule):
 
 class Only(OperationRule):
     """Use no operation but these. The operator, the method and the function count as one."""
+
+    wording, conjunction = "Use only these: {}.", "and"
 
     def breach(self, run: Run, cases: list[Case]) -> Breach | None:
         extra = [name for name in run.operations if name not in self.operations]
@@ -80,6 +88,8 @@ class Only(OperationRule):
 
 class Forbid(OperationRule):
     """Use none of these operations."""
+
+    wording = "Do not use {}."
 
     def breach(self, run: Run, cases: list[Case]) -> Breach | None:
         used = [name for name in run.operations if name in self.operations]
@@ -104,6 +114,7 @@ class SmallerThan(Rule):
 
     def __init__(self, words: str, elements: Callable[..., int]) -> None:
         self._words, self._elements = words, elements
+        self.statement = f"Solve it without {words}."
 
     def breach(self, run: Run, cases: list[Case]) -> Breach | None:
         # On some cases even the result is that large, so only an answer that always makes one is in breach.

@@ -24,7 +24,7 @@ from tensorlab.course.classroom.gradebook.results import Assessor, Result
 from tensorlab.course.classroom.gradebook.store import HIDDEN, Changes, Store, changing, held_open
 from tensorlab.course.classroom.people.roster import read_roster
 from tensorlab.course.marking.isolation.sandbox import make_sandbox
-from tensorlab.course.records.catalog import Catalog, Chapter
+from tensorlab.course.records.catalog import Catalog, Chapter, declarations_in
 
 BACKUPS = "backups"
 DERIVED = ("grades.csv", "grades.json", "index.html", FEEDBACK)
@@ -173,7 +173,7 @@ class Run:
 
     def _own_files(self) -> list[Path]:
         """Those that are given, and the gradebook's copies of any that were given before."""
-        given = {chapter.name: chapter.file for chapter in Catalog(self.options.own_files).own}
+        given = {chapter.name: chapter.file for chapter in declarations_in(self.options.own_files).own}
         self.record.own_files |= {name: self.store.keep_exercises(file) for name, file in given.items()}
         return [given.get(name) or self.store.folder / copy for name, copy in self.record.own_files.items()]
 

@@ -162,7 +162,7 @@ def doctor() -> None:
     raise typer.Exit(any(finding.is_fatal for finding in findings))
 
 
-for _command in (teaching.grade, teaching.hand_back, teaching.gradescope):
+for _command in (teaching.grade, teaching.hand_out, teaching.hand_back, teaching.gradescope):
     app.command()(_command)
 
 

@@ -7,12 +7,12 @@ from typer import Argument, Option
 
 from tensorlab.course.base.decoding import is_text_encoding
 from tensorlab.course.base.unusable import Unusable
-from tensorlab.course.classroom import handback
+from tensorlab.course.classroom import assignment, handback
 from tensorlab.course.classroom.gradescope import write_bundle
 from tensorlab.course.classroom.grading import Options, grade_class
 from tensorlab.course.commands.parameters import Chapters, Encoding, OutputZip, OwnFiles
 from tensorlab.course.commands.terminal import say
-from tensorlab.course.records.catalog import Catalog
+from tensorlab.course.records.catalog import declarations_in
 
 
 def grade(
@@ -61,9 +61,18 @@ def hand_back(
     )
 
 
+def hand_out(
+    file: Annotated[Path, Argument(metavar="FILE", help="The declarations of your own exercises.")],
+    output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="The folder to write.")],
+) -> None:
+    """Make the notebook and the sample cases that learners get for your own exercises."""
+    for line in assignment.hand_out(file, output):
+        say(line)
+
+
 def gradescope(output: OutputZip, chapters: Chapters = None, own: OwnFiles = None) -> None:
     """Build an autograder to upload to Gradescope."""
-    catalog = Catalog(own or ())
+    catalog = declarations_in(own or ())
     asked = {*catalog.choose(chapters or []), *catalog.own}
     chosen = [chapter for chapter in catalog.chapters if chapter in asked or not asked]
     write_bundle(catalog, chosen, output)

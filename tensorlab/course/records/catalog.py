@@ -8,14 +8,15 @@ import re
 import string
 import tokenize
 import traceback
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tensorlab.course.base.definitions import definition_in, digest, with_helpers
+from tensorlab.course.base.definitions import definition_in, digest, function_in, with_helpers
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.checking.declaration import Exercise
+from tensorlab.course.records import samples
 from tensorlab.course.records.fingerprints import FROM_WHOLE_TEXT, checks_fingerprint
 
 _PACKAGED = Path(__file__).resolve().parents[1] / "content"
@@ -60,7 +61,7 @@ class Chapter:
             raise Unusable(f"Cannot load {where}: {type(error).__name__}: {error}") from error
         found = {value.name: value for value in namespace.values() if isinstance(value, Exercise)}
         for exercise in found.values():
-            exercise.chapter = self.name
+            exercise.chapter, exercise.has_further_cases = self.name, self.notebook is None
         return found
 
     @functools.cached_property
@@ -82,8 +83,20 @@ class Chapter:
 
     @functools.cached_property
     def stubs(self) -> dict[str, ast.FunctionDef]:
+        if self.notebook is None:
+            return dict(self._broken_code())
         found = ((name, definition_in(cell, name)) for cell in self.cells[::-1] for name in self.exercises)
         return {name: stub for name, stub in found if stub}
+
+    def _broken_code(self) -> Iterator[tuple[str, ast.FunctionDef]]:
+        """With no notebook to say, a repair starts as its first known mistake."""
+        for name, exercise in self.exercises.items():
+            first = exercise.mistakes[0].function if exercise.kind == "repair" and exercise.mistakes else None
+            if first and first.__code__.co_filename == str(self.file):
+                broken = function_in(self.source, first)
+                if isinstance(broken, ast.FunctionDef):
+                    broken.name = name
+                    yield name, broken
 
     @functools.cached_property
     def model_answers(self) -> str:
@@ -95,6 +108,31 @@ class Chapter:
 
     def model_answer(self, name: str) -> str:
         return with_helpers(self.model_answers, name)
+
+
+class HandOut(Chapter):
+    """A teacher's own chapter as learners have it."""
+
+    @functools.cached_property
+    def _stored(self) -> tuple[list[samples.Sample], str]:
+        try:
+            return samples.from_json(self.source)
+        except (ValueError, KeyError, TypeError) as error:
+            advice = "Download it again, or update the course."
+            raise Unusable(f"{self.file} cannot be read as sample cases ({error}). {advice}") from error
+
+    @functools.cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        return {each.name: replace(samples.exercise_of(each), chapter=self.name) for each in self._stored[0]}
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        return self._stored[1]
+
+    def _broken_code(self) -> Iterator[tuple[str, ast.FunctionDef]]:
+        for sample in self._stored[0]:
+            if sample.settings["kind"] == "repair" and (stub := definition_in(sample.stub, sample.name)):
+                yield sample.name, stub
 
 
 class Catalog:
@@ -149,6 +187,15 @@ class Catalog:
         return f" Did you mean `{close[0]}`?" if close else ""
 
 
+def declarations_in(own_files: Iterable[Path]) -> Catalog:
+    """A catalog for a teacher, who needs the declarations and not the samples that were made from them."""
+    catalog = Catalog(own_files)
+    for chapter in catalog.own:
+        if isinstance(chapter, HandOut):
+            raise Unusable(f"{chapter.file} has only the sample cases. Give {chapter.name}.py instead.")
+    return catalog
+
+
 @functools.cache
 def _course_chapters(content: Path) -> list[Chapter]:
     return [
@@ -166,4 +213,4 @@ def _own_chapter(file: Path) -> Chapter:
 @functools.cache
 def _chapter_as_of(file: Path, modified: int) -> Chapter:
     """`modified` is only part of the cache's key, so that an edited file is read again."""
-    return Chapter(file)
+    return HandOut(file) if file.suffix.lower() == samples.SUFFIX else Chapter(file)

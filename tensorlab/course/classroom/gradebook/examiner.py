@@ -12,7 +12,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from rich.progress import track
 
 from tensorlab.course.base import definitions
 from tensorlab.course.base.unusable import Unusable
-from tensorlab.course.checking.checker import checker_for
+from tensorlab.course.checking.checker import Verdict, checker_for
 from tensorlab.course.classroom.gradebook.jobs import Job
 from tensorlab.course.classroom.gradebook.record import Item
 from tensorlab.course.classroom.gradebook.store import Store
@@ -87,6 +87,8 @@ class Examiner:
         return Walker(item.encoding).read(File(tuple(item.own_path)), self.store.file(item.content))
 
     def _described(self, mark: Mark, work: Work) -> dict[str, Any]:
+        if mark.verdict.is_further:
+            mark = replace(mark, verdict=_without_the_case(mark.verdict))
         name, verdict = mark.exercise.name, mark.verdict
         fingerprint = mark.answer.fingerprint if mark.answer else ""
         described = {
@@ -95,6 +97,7 @@ class Examiner:
             "mistake": _mistake(mark),
             "fingerprint": fingerprint,
             "is_model_answer": fingerprint in _distinctive(self.catalog.chapter(mark.exercise.chapter)),
+            "is_further": verdict.is_further,
             "text": verdict_text(name, verdict),
         }
         if verdict.status != "passed":
@@ -144,6 +147,13 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
+def _without_the_case(verdict: Verdict) -> Verdict:
+    """Even an error's message, or what was printed, could give the case away."""
+    what = "raised an error" if verdict.status == "error" else "is wrong"
+    problem = f"Your function passes the sample cases, but {what} on one that was not handed out."
+    return Verdict(verdict.status, problem, verdict.diagnosis, is_further=True)
+
+
 def _is_attempt(mark: Mark) -> bool:
     return mark.verdict.status != "not_attempted"
 
@@ -154,6 +164,8 @@ def _mistake(mark: Mark) -> str:
         return ""
     if verdict.diagnosis:
         return verdict.diagnosis.partition("\n")[0]
+    if verdict.is_further:
+        return "Passed the samples, and not a further case."
     if verdict.status == "failed":
         aspect = verdict.difference.aspect if verdict.difference else "rule"
         named = {"rule": "Broke a rule.", "inputs": "Left an input wrong.", "further": verdict.problem}

@@ -27,6 +27,7 @@ class Attempt:
     mistake: str = ""  # The same for everyone who went wrong in the same way.
     fingerprint: str = ""  # Of the answer.
     is_model_answer: bool = False
+    is_further: bool = False  # It failed only on a case that learners are not given.
     text: str = ""
     html: str = ""
 
@@ -183,7 +184,8 @@ class Assessor:
                     yield f"{name} is from version {version} of the course; this is {__version__}."
                 if theirs and not self.catalog.chapter(row.chapter).has_fingerprint(theirs):
                     yield f"{name} was checked against another version of {row.chapter}."
-                if said["verdicts"].get(row.name) == "passed" and row.checked != "passed":
+                is_lost = row.checked != "passed" and not row.attempt.is_further
+                if said["verdicts"].get(row.name) == "passed" and is_lost:
                     yield f"{name} records {row.name} as passed, but it does not pass here."
 
 
