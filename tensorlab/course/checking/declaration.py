@@ -65,6 +65,10 @@ class Exercise:
         if self.call and (self.call.__defaults__ or self.call.__kwdefaults__):
             raise ValueError(f"{self.name}: call= runs apart from this file, so it cannot have defaults.")
 
+    @property
+    def stars(self) -> str:
+        return ("★" * self.difficulty).ljust(max(DIFFICULTIES), "☆")
+
     def hints(self, idea: str, tool: str, outline: str) -> None:
         """Give the three hints: the idea, the tool, and the shape of the answer."""
         self.hint_texts = (idea, tool, outline)

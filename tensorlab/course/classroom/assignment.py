@@ -10,7 +10,7 @@ from tensorlab.course.base.disk import write_atomically
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.base.wording import in_words
 from tensorlab.course.checking.checker import Checker, checker_for
-from tensorlab.course.checking.declaration import DIFFICULTIES, Exercise
+from tensorlab.course.checking.declaration import Exercise
 from tensorlab.course.folder.notebook_files import Cell, digests, notebook_text, read_notebook
 from tensorlab.course.records import samples
 from tensorlab.course.records.catalog import Chapter, declarations_in
@@ -18,11 +18,12 @@ from tensorlab.course.records.catalog import Chapter, declarations_in
 IMPORTS = """import tensorlab as torch
 import tensorlab.nn.functional as F
 from tensorlab import nn
-from tensorlab.course import check, hint"""
+from tensorlab.course import check, fresh_stub, hand_in, hint"""
 PREFACE = (
     "Keep `{cases}` beside this notebook. `check` tries your answers on the sample cases in it. "
     "Grading uses further cases, so a pass here is provisional."
 )
+CLOSING = 'Save this notebook, and hand it in. Or pack it with `hand_in("Your Name", exercises={cases!r})`.'
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
@@ -38,7 +39,10 @@ def hand_out(file: Path, folder: Path) -> Iterator[str]:
     if lacking := [each.name for each in exercises if not each.reference.__doc__]:
         raise Unusable(f"Give {in_words(lacking)} a docstring. It is the statement that learners read.")
     _require_ours(notebook, cases)
-    stubs = {exercise.name: _stub(chapter, exercise) for exercise in exercises}
+    stubs = {
+        each.name: f"{_stub(chapter, each)}\n\n\ncheck({each.name}, exercises={cases.name!r})"
+        for each in exercises
+    }
     data = samples.to_json(exercises, stubs, chapter.source, chapter.fingerprint)
     cells = list(_cells(chapter, stubs, cases.name))
     metadata = {"kernelspec": KERNEL, "tensorlab": {"handed_out": digest(str(digests(cells)))}}
@@ -89,10 +93,11 @@ def _cells(chapter: Chapter, stubs: dict[str, str], cases: str) -> Iterator[Cell
     yield _text(f"# {chapter.title}", opening or "", PREFACE.format(cases=cases))
     yield _code(IMPORTS)
     for name, exercise in chapter.exercises.items():
-        stars = ("★" * exercise.difficulty).ljust(max(DIFFICULTIES), "☆")
         rules = " ".join(filter(None, (rule.statement for rule in exercise.rules)))
-        yield _text(f"### Exercise: `{name}` {stars}", inspect.getdoc(exercise.reference) or "", rules)
-        yield _code(f"{stubs[name]}\n\n\ncheck({name}, exercises={cases!r})")
+        heading = f"### Exercise: `{name}` {exercise.stars}"
+        yield _text(heading, inspect.getdoc(exercise.reference) or "", rules)
+        yield _code(stubs[name])
+    yield _text("## Handing in", CLOSING.format(cases=cases))
 
 
 def _text(*paragraphs: str) -> Cell:

@@ -25,13 +25,15 @@ ZIP_NAME = "my-work.zip"
 SAVE_FIRST = "Only what you have saved is packed. If you change anything, save and run this cell again."
 
 
-def fresh_stub(answer: FunctionOrName) -> None:
+def fresh_stub(answer: FunctionOrName, *, exercises: OwnFile = None) -> None:
     """Put an exercise, as it was at the start, in a new cell below this one. Your own cells do not change."""
     with never_raising():
-        catalog, exercise = look_up("fresh_stub", answer, None)
+        catalog, exercise = look_up("fresh_stub", answer, exercises)
         name, shell = exercise.name, running_shell()
         cells = catalog.chapter(exercise.chapter).cells
-        source = next(cell for cell in cells if definitions.definition_in(cell, name))
+        source = next((cell for cell in cells if definitions.definition_in(cell, name)), None)
+        if source is None:
+            raise Unusable(f"{exercises} has no stub for `{name}`. Copy it from your teacher's notebook.")
         if shell is None:
             advice = "Copy it from here."
         elif any(f"def {name}(" in code_of(cell) for cell in split_at_running_cell()[1][:1]):

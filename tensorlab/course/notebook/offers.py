@@ -42,7 +42,7 @@ def address_of_file(file: Path) -> str:
 
 
 def _address_of(exercise: Exercise) -> str:
-    stars = ("★" * exercise.difficulty).ljust(3, "☆")
     is_here = any(f"Exercise: `{exercise.name}`" in cell["source"] for cell in saved_cells())
     file = notebook_path() if is_here else course_folder() / f"{exercise.chapter}.ipynb"
-    return f"{address_of_file(file)}#Exercise:-{exercise.name}-{stars}" if file and file.exists() else ""
+    anchor = f"Exercise:-{exercise.name}-{exercise.stars}"
+    return f"{address_of_file(file)}#{anchor}" if file and file.exists() else ""

@@ -129,6 +129,10 @@ class HandOut(Chapter):
     def fingerprint(self) -> str:
         return self._stored[1]
 
+    @functools.cached_property
+    def cells(self) -> list[str]:
+        return [sample.stub for sample in self._stored[0]]
+
     def _broken_code(self) -> Iterator[tuple[str, ast.FunctionDef]]:
         for sample in self._stored[0]:
             if sample.settings["kind"] == "repair" and (stub := definition_in(sample.stub, sample.name)):

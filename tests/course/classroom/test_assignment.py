@@ -1,5 +1,6 @@
 """A teacher's own exercises: what is handed out holds no answer, and grading knows more than it does."""
 
+import contextlib
 import json
 import re
 from pathlib import Path
@@ -8,6 +9,7 @@ import nbformat
 import pytest
 
 import tensorlab
+from tensorlab import course
 from tensorlab.course.checking.checker import PROVISIONAL, Checker, checker_for
 from tensorlab.course.records import samples
 from tensorlab.course.records.catalog import Catalog
@@ -88,6 +90,19 @@ def test_learner_needs_only_the_hand_out_and_is_told_that_a_pass_is_provisional(
     result = run("check", "given", "--exercises", "given/week3.json", "--json")
     assert result.statuses == {"fold": "passed", "halve": "not_attempted", "guess": "not_attempted"}
     assert result.messages["fold"] == PROVISIONAL
+
+
+def test_notebooks_calls_work_with_the_hand_out(hand_out, capsys):
+    hand_out()
+    save(Path("given/week3.ipynb"), answered(RIGHT))
+    with contextlib.chdir("given"):
+        course.fresh_stub("halve", exercises="week3.json")
+        course.hint("fold", exercises="week3.json")
+        course.hand_in("Ann", exercises="week3.json")
+    printed = capsys.readouterr().out
+    assert all(
+        words in printed for words in ("x // 2\n\n\ncheck(halve,", "1. Idea.", "week3: 1 of 3 passed.")
+    )
 
 
 def test_grading_uses_further_cases_and_does_not_show_them(hand_out, grade, run):
