@@ -1,6 +1,7 @@
 """A learner stops the server, comes back, and finishes a chapter, all with no terminal."""
 
 import json
+import shutil
 import zipfile
 
 import nbformat
@@ -68,6 +69,7 @@ def test_a_chapter_over_two_days_from_its_first_cell_to_a_downloaded_zip(start, 
     assert exported.count("run this cell to use it") >= widgets
     assert "widget-view" not in notebook.path.read_text(encoding="utf-8")
 
+    shutil.rmtree(tmp_path / "workspaces")  # As if the tab had been closed.
     notebook = start()
     page = notebook.page
     assert notebook.path.stem == CHAPTER.name

@@ -207,6 +207,17 @@ def test_update_is_offered_again_when_an_open_notebook_is_saved_over_it(old_copy
     assert sources(path) == updated
 
 
+def test_an_interrupted_update_is_finished_by_the_next(old_copy, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("tensorlab.course.folder.handout.rewrite_notebook", interrupt)
+        list(Copy(old_copy).update())
+    list(Copy(old_copy).update())
+    assert sources(old_copy / "00_welcome.ipynb") == sources(CHAPTERS[0].notebook)
+
+
 def test_update_keeps_a_pass_that_leans_on_a_lesson_which_has_gone(old_copy, run):
     path, record = old_copy / "00_welcome.ipynb", old_copy / ".tensorlab/course.json"
     stored = json.loads(record.read_bytes())

@@ -148,4 +148,4 @@ def test_start_opens_the_notebook_last_worked_in_at_its_next_exercise():
     os.utime(save(FOLDER / "my 2.ipynb", worked("02_second")), (1.1e9, 1.1e9))
     assert address() == "/lab/tree/my%202.ipynb"
     Progress(FOLDER).record_verdict("center", "passed", "")
-    assert address() == "/at/cell7/lab/tree/01_first.ipynb"
+    assert address() == "/at/cell6/lab/tree/01_first.ipynb"
