@@ -8,6 +8,7 @@ those are saved until the backward pass: `lambda grad, other: grad * other` save
 from __future__ import annotations
 
 import itertools
+import threading
 import weakref
 from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cache
@@ -111,16 +112,20 @@ class AccumulateGrad(Node):
         return ()
 
 
+_accumulating = threading.RLock()  # Threads that share a leaf would lose each other's gradients.
+
+
 def accumulate(tensor: Tensor, grad: Tensor) -> None:
     if grad._shape != tensor._shape:  # The leaf has been reshaped since it was used.
         grad = grad.expand(tensor._shape)
-    if tensor._grad is None:
-        # A copy, because other tensors may have been handed the very same gradient.
-        tensor._grad = grad.clone() if mode.recording else transfer(blank_like(tensor), grad)
-    elif mode.recording:
-        tensor._grad = tensor._grad + grad
-    else:
-        tensor._grad.add_(grad)
+    with _accumulating:
+        if tensor._grad is None:
+            # A copy, because other tensors may have been handed the very same gradient.
+            tensor._grad = grad.clone() if mode.recording else transfer(blank_like(tensor), grad)
+        elif mode.recording:
+            tensor._grad = tensor._grad + grad
+        else:
+            tensor._grad.add_(grad)
 
 
 def is_tracked(value: object) -> bool:

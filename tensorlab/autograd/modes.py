@@ -50,13 +50,17 @@ class GradMode:
 
         def generate(*args: Any, **kwargs: Any) -> Generator[Any, Any, Any]:
             steps, sent = function(*args, **kwargs), None
+            resume: Callable[[Any], Any] = steps.send
             while True:  # Between its steps, the caller's mode holds.
                 try:
                     with GradMode(self._recording):
-                        step = steps.send(sent)
+                        step = resume(sent)
                 except StopIteration as finished:
                     return finished.value
-                sent = yield step
+                try:
+                    resume, sent = steps.send, (yield step)
+                except BaseException as thrown:  # Closing is thrown in too.
+                    resume, sent = steps.throw, thrown
 
         wrapper: Callable[..., Any] = generate if inspect.isgeneratorfunction(function) else call
         return cast(F, functools.wraps(function)(wrapper))

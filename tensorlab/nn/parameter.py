@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 
 from tensorlab.core.errors import not_a_tensor
 from tensorlab.core.tensor import Tensor
@@ -27,6 +28,12 @@ class Parameter(Tensor):
         leaf.__class__ = cls
         assert isinstance(leaf, Parameter)
         return leaf
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Tensor:
+        """A copy of a model starts with no gradients, or its first step would add to the old ones."""
+        twin = super().__deepcopy__(memo)
+        twin._grad = None
+        return twin
 
     def __repr__(self) -> str:
         return f"Parameter containing:\n{super().__repr__()}"

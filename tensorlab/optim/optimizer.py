@@ -12,6 +12,7 @@ from tensorlab.core.errors import explained, type_name
 from tensorlab.core.missing import missing_attribute
 from tensorlab.core.tensor import Tensor
 from tensorlab.nn.parameter import clear_gradients
+from tensorlab.ops.creation.from_data import tensor
 
 # Settings of PyTorch's that would change the steps. They can arrive in a group, or in a saved state.
 UNSUPPORTED = ("maximize", "amsgrad", "decoupled_weight_decay", "differentiable")
@@ -115,14 +116,19 @@ class Optimizer:
         if _group_sizes(saved["param_groups"]) != _group_sizes(self.param_groups):
             raise ValueError("loaded state dict contains parameter groups that don't match the optimizer's")
         for mine, theirs in zip(self.param_groups, saved["param_groups"], strict=True):
-            mine.update({name: theirs[name] for name in self.defaults})
+            mine.update(theirs | {"params": mine["params"]})
+        # Older versions of PyTorch numbered the parameters by their addresses.
+        numbers = [number for group in saved["param_groups"] for number in group["params"]]
         self.state.clear()
-        for number, state in saved["state"].items():
-            owner = parameters[number]
-            self.state[owner] = {
-                name: value if name == "step" or value is None else value.to(owner)
-                for name, value in state.items()
-            }
+        for number, owner in zip(numbers, parameters, strict=True):
+            if state := saved["state"].get(number):
+                self.state[owner] = {name: _restored(name, value, owner) for name, value in state.items()}
+
+
+def _restored(name: str, value: Any, owner: Tensor) -> Any:
+    if name == "step":  # It stays on the CPU. It was once saved as an int.
+        return value if isinstance(value, Tensor) else tensor(float(value), device="cpu")
+    return value.to(owner) if isinstance(value, Tensor) else value
 
 
 def _group_sizes(groups: list[dict[str, Any]]) -> list[int]:

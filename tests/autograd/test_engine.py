@@ -97,3 +97,32 @@ def test_logistic_regression_fits(device):
                 parameter -= parameter.grad
                 parameter.grad.zero_()
     assert ((x @ w + b > 0) == y).float().mean() > 0.97
+
+
+def test_threads_that_share_a_leaf_lose_none_of_its_gradient():
+    w = torch.zeros(300_000, requires_grad=True)
+    threads = [
+        threading.Thread(target=lambda: [(w * 2).sum().backward() for _ in range(30)]) for _ in range(4)
+    ]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert w.grad.unique().tolist() == [240]
+
+
+def test_generator_under_no_grad_is_thrown_into_and_closed_in_that_mode():
+    seen = []
+
+    @torch.no_grad()
+    def steps():
+        try:
+            yield 1
+        except KeyError:
+            yield torch.is_grad_enabled()
+        finally:
+            seen.append(torch.is_grad_enabled())
+
+    running = steps()
+    assert (next(running), running.throw(KeyError()), running.close()) == (1, False, None)
+    assert seen == [False] and torch.is_grad_enabled()

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, Self, TypeVar
 
 from tensorlab.autograd.modes import no_grad
-from tensorlab.core.errors import type_name
+from tensorlab.core.errors import explained, type_name
 from tensorlab.core.missing import missing_attribute
 from tensorlab.core.tensor import Tensor
 from tensorlab.nn.parameter import Parameter, clear_gradients
@@ -63,6 +63,10 @@ class Module:
             raise TypeError(
                 f"cannot assign {type_name(value)} as parameter '{name}'. Wrap it: nn.Parameter(value)."
             )
+        if isinstance(vars(self).get(name), Module) and not isinstance(value, Module | Parameter | None):
+            phrase = f"cannot assign {type_name(value)} as child module '{name}'"
+            advice = f"Keep a layer's result under another name: y = self.{name}(x)."
+            raise explained(TypeError, phrase, advice)
         if name in vars(self).get("_buffer_names", ()):
             _check_buffer(name, value)
         super().__setattr__(name, value)
@@ -199,14 +203,13 @@ class Module:
         >>> torch.nn.Linear(3, 1).to(torch.float64).weight.dtype
         torch.float64
         """
-        for tensor in self._tensors().values():
-            moved = tensor.detach().to(*args, **kwargs)
-            if tensor.is_floating_point() and not moved.is_floating_point():
-                raise TypeError(
-                    f"nn.Module.to only accepts floating point dtypes, but got desired dtype={moved.dtype}"
-                )
-            tensor.data = moved if tensor.is_floating_point() else tensor.to(moved.device)
-            tensor._grad = None if tensor._grad is None else tensor._grad.to(moved)
+        for _, module in self._walk():
+            for name, tensor in list(vars(module).items()):
+                if isinstance(tensor, Parameter):
+                    tensor.data = _moved(tensor.detach(), args, kwargs)
+                    tensor._grad = None if tensor._grad is None else tensor._grad.to(tensor)
+                elif name in module._buffer_names and tensor is not None:
+                    setattr(module, name, _moved(tensor, args, kwargs))  # The old one may be the caller's.
         return self
 
     def cpu(self) -> Self:
@@ -260,6 +263,16 @@ class Module:
         if children or len(lines) > 1:
             inside = f"\n{textwrap.indent(inside, '  ')}\n"
         return f"{type(self).__name__}({inside})"
+
+
+def _moved(tensor: Tensor, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Tensor:
+    """Only floats are cast."""
+    moved = tensor.to(*args, **kwargs)
+    if tensor.is_floating_point() and not moved.is_floating_point():
+        raise TypeError(
+            f"nn.Module.to only accepts floating point dtypes, but got desired dtype={moved.dtype}"
+        )
+    return moved if tensor.is_floating_point() else tensor.to(moved.device)
 
 
 def _check_buffer(name: str, value: object) -> None:
