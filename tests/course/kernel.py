@@ -33,7 +33,10 @@ class Kernel:
             if message["parent_header"].get("msg_id") != request["header"]["msg_id"]:
                 continue
             if message["content"].get("execution_state") == "idle":
-                self._client.get_shell_msg(timeout=PATIENCE_SECONDS)
+                # A slow start leaves spare replies, which would pass for the end of the next cell.
+                reply = self._client.get_shell_msg(timeout=PATIENCE_SECONDS)
+                while reply["parent_header"]["msg_id"] != request["header"]["msg_id"]:
+                    reply = self._client.get_shell_msg(timeout=PATIENCE_SECONDS)
                 return outputs
             if message["msg_type"] in ("display_data", "execute_result", "stream", "error"):
                 outputs.append(nbformat.v4.output_from_msg(message))
