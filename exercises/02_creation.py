@@ -534,6 +534,7 @@ drop_pixels.mistake(
         "the counts are large": [(np.array([256, 70_000, 30_000, 0]), DRAWS)],
         "some words are rare": [(np.array([0, 1, 60, 1, 1]), DRAWS * 4)],
         "there are many words": [(np.arange(300) // 290, DRAWS)],
+        "there are fewer draws than words": [(np.array([1, 10**12, 1, 1]), 4)],
     },
     count=5,
     difficulty=2,

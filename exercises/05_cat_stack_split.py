@@ -43,7 +43,7 @@ join_recordings.mistake(
 )
 
 
-@exercise(inputs=floats("rows cols"), rules=[no_loops])
+@exercise(inputs=floats("rows cols"), special={"the values are 0": [np.zeros((2, 3))]}, rules=[no_loops])
 def add_ones_column(x: np.ndarray) -> np.ndarray:
     return np.array([[1.0, *row] for row in x])
 

@@ -597,6 +597,7 @@ def _points_and_neighbors(rng: np.random.Generator, n: int) -> tuple[np.ndarray,
     cases=_points_and_neighbors,
     special={
         "the points have many coordinates": [(np.eye(4, 16), np.eye(5, 16, 2) * 3)],
+        "the points are at the origin": [(np.zeros((2, 3)), np.zeros((4, 3)))],
         "the points are far apart": [(np.array([[300.0, 0]]), np.array([[0.0, 400], [-500, 0]]))],
     },
     count=5,
@@ -617,6 +618,8 @@ def squared_distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 def _(result, a, b) -> str | None:
     if (result.values < 0).any():
         return "Rounding has left a squared distance just below 0, and its square root would be `nan`."
+    if not (a.values.any() or b.values.any()) and (result.values > 1e-6).any():
+        return "These points are in the same place, so their distance should be 0, and not just small."
     return None
 
 

@@ -244,6 +244,7 @@ loud_samples.mistake(
     examples=[np.array([[0, 0, 0, 0, 0], [0, 0, 0, 1, 0], [0, 0, 1, 0, 1], [0, 0, 0, 1, 0], [0] * 5], bool)],
     special={
         "there is one `True`": [np.arange(6).reshape(2, 3) == place for place in (0, 5)],
+        "there is a gap between the hits": [np.isin(np.arange(20).reshape(4, 5), [1, 19])],
         "the mask is wide": [np.arange(600).reshape(2, 300) % 300 > 280],
     },
     where=lambda mask: mask.any(),

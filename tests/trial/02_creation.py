@@ -188,3 +188,8 @@ def split_dataset__wrong_float_share(count, test_percent, seed):
     order = torch.randperm(count)
     cut = math.ceil(count * (1 - test_percent / 100))
     return order[:cut], order[cut:]
+
+
+def draw_words__wrong_replace(counts, n):
+    """Replaces only when it must."""
+    return torch.multinomial(counts.float(), n, n > int((counts > 0).sum()))

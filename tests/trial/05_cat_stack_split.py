@@ -42,3 +42,8 @@ def pack_documents__wrong_skips_empty(documents, end, width):
     """An empty document gets its mark too."""
     codes = [code for document in documents if len(document) for code in [*document.tolist(), end]]
     return torch.tensor(codes + [end] * (-len(codes) % width)).view(-1, width)
+
+
+def add_ones_column__wrong_divide(x):
+    """Nan at zeros."""
+    return torch.cat([x[:, :1] / x[:, :1], x], 1)

@@ -137,3 +137,8 @@ def squared_distances__right_gram(a, b):
     gram = both @ both.T
     own = gram.diagonal()
     return (own[:, None] + own - 2 * gram)[: len(a), len(a) :].relu()
+
+
+def squared_distances__wrong_floor(a, b):
+    """A floor above zero."""
+    return ((a * a).sum(1)[:, None] - 2 * a @ b.t() + (b * b).sum(1)).clamp(min=1e-4)

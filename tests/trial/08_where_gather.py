@@ -68,3 +68,9 @@ def bounding_box__wrong_scans(mask):
         while not hits[ends[-1]]:
             ends[-1] += 1
     return torch.tensor([*ends[:2], mask.shape[0] - 1 - ends[2], mask.shape[1] - 1 - ends[3]])
+
+
+def bounding_box__wrong_gaps(mask):
+    """Assumes no gaps."""
+    p = mask.nonzero().amin(0)
+    return torch.cat([p, p + torch.stack([mask.any(1).sum(), mask.any(0).sum()]) - 1])
