@@ -46,6 +46,7 @@ def definition_of(function: Callable[..., Any], name: str = "") -> ast.FunctionD
         return None
 
 
+@functools.lru_cache(maxsize=1024)  # Grading compares every answer with its stub, several times.
 def fingerprint(definition: ast.FunctionDef) -> str:
     """The same for two definitions that differ only in layout, comments and docstring."""
     bare = copy.copy(definition)

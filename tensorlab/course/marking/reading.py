@@ -43,7 +43,8 @@ class Reading:
         return self._answers[exercise]
 
     def may_answer(self, exercise: Exercise) -> bool:
-        return self.doubts.may_hold(exercise.name, self._catalog.stub(exercise))
+        is_named = exercise.name in self.doubts.words or exercise.name in self.file.verdicts
+        return is_named and self.doubts.may_hold(exercise.name, self._catalog.stub(exercise))
 
     def shows_attempt(self, exercise: Exercise) -> bool:
         """As far as can be told without a replay."""

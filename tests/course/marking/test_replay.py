@@ -53,6 +53,8 @@ def replayed(monkeypatch):
     [
         (RIGHT["double"], "", False),
         (WRONG, "failed", False),
+        ("def double(x):\n    return x * tow", "error", False),
+        ("%store -r two\ndef double(x):\n    return x * two", "error", True),
         (WRONG, "", True),
         (WRONG, "passed", True),
         (WRONG, "not_attempted", True),

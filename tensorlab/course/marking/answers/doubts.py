@@ -6,6 +6,7 @@ A wrong guess here that there is doubt costs a second. So these tests are rough,
 import ast
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
@@ -15,6 +16,8 @@ from tensorlab.course.marking.answers.finding import EVERY_NAME, Answer, Code
 from tensorlab.course.marking.answers.statements import Statement
 
 UNSEEN_CODE = re.compile(r"%run\b|%%(write)?file\b|run_line_magic\(.run|(?<!\.)\b(exec|globals|setattr)\(")
+FROM_IPYTHON = re.compile(r"_+|_i*\d*|In|Out|get_ipython|display")
+WORD = re.compile(r"\w+")
 KNOWN_PACKAGES = {*sys.stdlib_module_names, *LIBRARIES, "numpy", "scipy"}
 FAILURES = ("failed", "error", "timeout")
 
@@ -26,7 +29,7 @@ class Doubts:
         # As in a loop, in a function, or under another name. Then any cell may hold the last check.
         hiding = [statement.text for statement in code.statements if _hides_a_check(statement, is_exercise)]
         self._hides_checks = bool(self._unseen or hiding)
-        self.names = set(re.findall(r"\w+", "\n".join(hiding))) | file.verdicts.keys()  # Perhaps checked.
+        self.names = set(WORD.findall("\n".join(hiding))) | file.verdicts.keys()  # Perhaps checked.
 
     def may_hold(self, name: str, stub: ast.FunctionDef | None) -> bool:
         """Whether the name may hold an attempt, by a `def` or in any other way."""
@@ -35,7 +38,7 @@ class Doubts:
         changes = code.changes(name, stub)
         if shown != "not_attempted" or any(name in code.statements[at].functions for at in changes):
             return True
-        is_checked = name in code.last_check or (self._hides_checks and name in self._words)
+        is_checked = name in code.last_check or (self._hides_checks and name in self.words)
         # Code that is not seen may replace a stub, unless the check comes straight after it.
         is_open = self._unseen or code.touching[EVERY_NAME] or name in self._written_later
         is_prompt = code.last_check.get(name, 0) - 1 in code.touching[name] and not self._hides_checks
@@ -58,7 +61,8 @@ class Doubts:
     def stands_alone(self, answer: Answer) -> bool:
         """Whether it needs nothing from the file but imports of well-known packages."""
         others = (statement for statement in answer.program if statement is not answer.definition)
-        return not answer.missing and _are_known(answer.imports) and all(map(self._is_known_import, others))
+        is_plain = _are_known(answer.imports) and all(map(self._is_known_import, others))
+        return is_plain and all(self._is_a_slip(name, answer) for name in answer.missing)
 
     def shows_failure(self, answer: Answer) -> bool:
         """Whether a failure is stored under its check. That earns nothing, so it needs no proof."""
@@ -75,6 +79,12 @@ class Doubts:
         shown, _ = self._file.verdicts.get(name, (0, ""))
         return ready, len(self._file.cells) - 1 if self._hides_checks else max(ready, checked, shown)
 
+    def _is_a_slip(self, name: str, answer: Answer) -> bool:
+        """Whether nothing at all can have defined a name: only the answer has that word."""
+        if self._unseen or self._code.touching[EVERY_NAME] or FROM_IPYTHON.fullmatch(name):
+            return False
+        return self.words[name] == WORD.findall(answer.definition.text).count(name)
+
     def _shares_state(self, answer: Answer) -> bool:
         """Whether the answer's program makes an object, which a statement that is left out can reach."""
         own = [statement for statement in answer.program if not self._is_known_import(statement)]
@@ -90,8 +100,8 @@ class Doubts:
         return is_import and _are_known(statement.imports)
 
     @cached_property
-    def _words(self) -> set[str]:
-        return set(re.findall(r"\w+", "\n".join(self._file.cells)))
+    def words(self) -> Counter[str]:
+        return Counter(WORD.findall("\n".join(self._file.cells)))
 
     @cached_property
     def _written_later(self) -> set[str]:
