@@ -2,7 +2,7 @@
 
 python -m benchmarks.grading                                  100 learners, the whole course
 python -m benchmarks.grading --learners 100 1000 --chapters 4  time and memory as the class grows
-python -m benchmarks.grading --learners 20 --cleared           no stored verdicts, so most are replayed
+python -m benchmarks.grading --learners 10 --cleared           no stored verdicts, so most are replayed
 python -m benchmarks.grading --learners 30 --chapters 4 --nbgrader PATH/TO/nbgrader
 
 nbgrader gets every advantage: notebooks with no lesson cells, our own checks with their expected values
