@@ -156,6 +156,8 @@ __all__ = [
     "ceil",
     "chunk",
     "clamp",
+    "clamp_max",
+    "clamp_min",
     "clip",
     "clone",
     "concat",
@@ -215,6 +217,7 @@ __all__ = [
     "gt",
     "half",
     "hstack",
+    "hypot",
     "iinfo",
     "index_add",
     "index_put",
@@ -275,6 +278,8 @@ __all__ = [
     "mv",
     "nan",
     "nan_to_num",
+    "nanmean",
+    "nansum",
     "narrow",
     "ne",
     "neg",
@@ -522,6 +527,12 @@ def clamp(
 ) -> Tensor:
     """Raise what is below `min`, and lower what is above `max`. Either may be left out."""
 
+def clamp_max(input: Tensor, max: Tensor | Number, *, out: Any = None) -> Tensor:
+    """Lower what is above `max`."""
+
+def clamp_min(input: Tensor, min: Tensor | Number, *, out: Any = None) -> Tensor:
+    """Raise what is below `min`."""
+
 def clip(
     input: Tensor, min: Tensor | Number | None = None, max: Tensor | Number | None = None, *, out: Any = None
 ) -> Tensor:
@@ -727,6 +738,9 @@ def gt(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
 
 def hstack(tensors: Sequence[Tensor], *, out: Any = None) -> Tensor:
     """Join side by side: vectors end to end, and anything larger along dimension 1."""
+
+def hypot(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
+    """The long side of a right triangle that has these two short sides."""
 
 def index_add(
     input: Tensor, dim: builtins.int, index: Tensor, source: Tensor, *, alpha: Number = 1, out: Any = None
@@ -934,6 +948,26 @@ def nan_to_num(
     out: Any = None,
 ) -> Tensor:
     """Replace nan with zero and infinities with the dtype's extremes, or with values of your choice."""
+
+def nanmean(
+    input: Tensor,
+    dim: Dims | None = None,
+    keepdim: builtins.bool = False,
+    *,
+    dtype: dtypes.dtype | None = None,
+    out: Any = None,
+) -> Tensor:
+    """The average of the elements that are not nan."""
+
+def nansum(
+    input: Tensor,
+    dim: Dims | None = None,
+    keepdim: builtins.bool = False,
+    *,
+    dtype: dtypes.dtype | None = None,
+    out: Any = None,
+) -> Tensor:
+    """Like `sum`, but a nan counts as 0."""
 
 def narrow(input: Tensor, dim: builtins.int, start: builtins.int, length: builtins.int) -> Tensor:
     """A run of positions along a dimension. `x.narrow(1, 1, 2)` is `x[:, 1:3]`."""

@@ -37,7 +37,7 @@ def test_the_stubs_match_the_definitions():
         ("torch.nn.Conv2d", "PyTorch has torch.nn.Conv2d, but tensorlab"),
         ("torch.backends.cudnn", "PyTorch has torch.backends.cudnn, but tensorlab"),
         ("torch.nn.ReLU().modules", "PyTorch has torch.nn.Module.modules, but tensorlab"),
-        ("torch.nn.Sequential().append", "PyTorch has torch.nn.Sequential.append, but tensorlab"),
+        ("torch.nn.Sequential().pop", "PyTorch has torch.nn.Sequential.pop, but tensorlab"),
         ("torch.nn.Linear(1, 1).wieght", "Did you mean 'weight'"),
         ("torch.optim.SGD([torch.ones(1)]).add_param_group", "PyTorch has torch.optim.Optimizer.add_param"),
     ],

@@ -268,6 +268,14 @@ class TensorMethods:
         """Raise what is below `min`, and lower what is above `max`. Either may be left out."""
     def clamp_(self, min: Tensor | Number | None = None, max: Tensor | Number | None = None) -> Tensor:
         """`clamp` in place: the result is written into this tensor."""
+    def clamp_max(self, max: Tensor | Number) -> Tensor:
+        """Lower what is above `max`."""
+    def clamp_max_(self, max: Tensor | Number) -> Tensor:
+        """`clamp_max` in place: the result is written into this tensor."""
+    def clamp_min(self, min: Tensor | Number) -> Tensor:
+        """Raise what is below `min`."""
+    def clamp_min_(self, min: Tensor | Number) -> Tensor:
+        """`clamp_min` in place: the result is written into this tensor."""
     def clip(self, min: Tensor | Number | None = None, max: Tensor | Number | None = None) -> Tensor:
         """Raise what is below `min`, and lower what is above `max`. Either may be left out."""
     def clip_(self, min: Tensor | Number | None = None, max: Tensor | Number | None = None) -> Tensor:
@@ -421,6 +429,10 @@ class TensorMethods:
         """`gt` in place: the result is written into this tensor."""
     def half(self) -> Tensor:
         """This tensor as torch.float16."""
+    def hypot(self, other: Tensor) -> Tensor:
+        """The long side of a right triangle that has these two short sides."""
+    def hypot_(self, other: Tensor) -> Tensor:
+        """`hypot` in place: the result is written into this tensor."""
     def index_add(self, dim: builtins.int, index: Tensor, source: Tensor, *, alpha: Number = 1) -> Tensor:
         """Add whole slices of `source` to the slices that a vector of positions names."""
     def index_add_(self, dim: builtins.int, index: Tensor, source: Tensor, *, alpha: Number = 1) -> Tensor:
@@ -597,6 +609,14 @@ class TensorMethods:
         neginf: builtins.float | None = None,
     ) -> Tensor:
         """`nan_to_num` in place: the result is written into this tensor."""
+    def nanmean(
+        self, dim: Dims | None = None, keepdim: builtins.bool = False, *, dtype: dtypes.dtype | None = None
+    ) -> Tensor:
+        """The average of the elements that are not nan."""
+    def nansum(
+        self, dim: Dims | None = None, keepdim: builtins.bool = False, *, dtype: dtypes.dtype | None = None
+    ) -> Tensor:
+        """Like `sum`, but a nan counts as 0."""
     def narrow(self, dim: builtins.int, start: builtins.int, length: builtins.int) -> Tensor:
         """A run of positions along a dimension. `x.narrow(1, 1, 2)` is `x[:, 1:3]`."""
     def ne(self, other: Tensor | Number) -> Tensor:

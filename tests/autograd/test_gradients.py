@@ -15,6 +15,7 @@ a + b; a.sub(b, alpha=3); 2 - a; a * b; a / b; 2 / a; a ** b; 2 ** a; a % b; a.f
 a.lerp(b, a * b); a.addcmul(a, b, value=2); a.addcdiv(a, b, value=2); a.clamp(0.3, 0.6)
 a.clamp(b, b + 0.1); a.maximum(b); a.minimum(b); a @ b; b @ a.t(); a @ a.t(); b @ b; b.outer(b)
 a[None] @ a.t(); a[None].bmm(a.t()[None]); F.linear(a, a, b[:2]); torch.einsum('ij,kj,j->ik', a, a, b)
+a.hypot(b); a.clamp_min(b); a.clamp_max(0.5); a.nansum(0); a.nanmean(1)
 a.sum(0); a.mean(1); a.prod(); a.prod(1); a.var(1); a.std(); a.norm(); a.norm(3, 1); a.norm(1); a.dist(b)
 a.cumsum(1); a.cumprod(1); (a * (a > 0.4)).cumprod(1); a.softmax(1); a.log_softmax(0); a.logsumexp(1)
 a.max(); a.max(1).values; a.amin(0); a.sort().values; a.topk(2).values; a.median(); a.t().reshape(6)

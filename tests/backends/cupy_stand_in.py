@@ -13,7 +13,7 @@ import scipy.special
 # `remainder` is left out on purpose: CuPy's loses precision.
 FUNCTIONS = """
 abs arccos arcsin arctan arctan2 argsort around broadcast_to ceil concatenate cos cosh cumprod cumsum exp
-expm1 flatnonzero flip floor floor_divide fmod isfinite isinf isnan ix_ log log10 log1p log2 logical_and
+expm1 flatnonzero flip floor floor_divide fmod isfinite isinf hypot isnan ix_ log log10 log1p log2 logical_and
 logical_not logical_or logical_xor matmul maximum minimum moveaxis nonzero power roll searchsorted sin sinh
 sqrt stack tan tanh trunc unique where
 """.split()  # noqa: SIM905

@@ -24,7 +24,12 @@ def case(subject, what, why, **details):
 
 FROM_RESULT = "Both libraries start from the rounded result, and round the steps after it differently."
 ROUNDING = [
-    operations("cumprod cumprod_ dist linalg.vector_norm", NARROW, "gradient rounding", FROM_RESULT),
+    operations(
+        "cumprod cumprod_ dist linalg.vector_norm nn.functional.normalize",
+        NARROW,
+        "gradient rounding",
+        FROM_RESULT,
+    ),
     operations("norm linalg.norm nn.functional.cross_entropy", HALF, "gradient rounding", FROM_RESULT),
     operations(
         "matmul",

@@ -5,6 +5,7 @@ import math
 import tensorlab as torch
 
 nn = torch.nn
+F = nn.functional
 
 
 def nudge_weights__wrong_absolute_rate(weights, slopes, rate):
@@ -142,3 +143,14 @@ def squared_distances__right_gram(a, b):
 def squared_distances__wrong_floor(a, b):
     """A floor above zero."""
     return ((a * a).sum(1)[:, None] - 2 * a @ b.t() + (b * b).sum(1)).clamp(min=1e-4)
+
+
+def to_polar__right_hypot(points):
+    """Uses hypot."""
+    x, y = points.t()
+    return torch.stack([torch.hypot(x, y), y.atan2(x)]).t()
+
+
+def cosine_table__right_normalize(a, b):
+    """Uses normalize."""
+    return F.normalize(a, dim=1) @ F.normalize(b, dim=1).t()

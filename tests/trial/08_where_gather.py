@@ -74,3 +74,8 @@ def bounding_box__wrong_gaps(mask):
     """Assumes no gaps."""
     p = mask.nonzero().amin(0)
     return torch.cat([p, p + torch.stack([mask.any(1).sum(), mask.any(0).sum()]) - 1])
+
+
+def mean_of_known__right_nansum(readings):
+    """Uses nansum."""
+    return readings.nansum(1) / (readings == readings).sum(1)

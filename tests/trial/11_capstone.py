@@ -1,6 +1,7 @@
 """Model-written answers for chapter 11 that lie close to the line between right and wrong."""
 
 import random
+from itertools import pairwise
 
 import tensorlab as torch
 from tensorlab.course import load_digits
@@ -103,3 +104,12 @@ def train_digit_reader__wrong_sees_hidden(x, labels):
 def train_digit_reader__right_nearest(x, labels):
     """The nearest known digit decides."""
     return lambda pixels: F.one_hot(labels[(2 * pixels @ x.T - (x**2).sum(1)).argmax(1)], 10).float()
+
+
+def build_network__right_append(sizes):
+    """Appends to the model."""
+    m = nn.Sequential(nn.Linear(*sizes[:2]))
+    for a, b in pairwise(sizes[1:]):
+        m.append(nn.ReLU())
+        m.append(nn.Linear(a, b))
+    return m

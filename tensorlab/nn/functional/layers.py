@@ -6,7 +6,7 @@ from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import blank_like
 from tensorlab.core.errors import explained, warn
-from tensorlab.core.shapes import as_int
+from tensorlab.core.shapes import Dims, as_int
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import function
 from tensorlab.ops.creation.ranges import arange
@@ -135,3 +135,13 @@ def embedding(input: Tensor, weight: Tensor, padding_idx: int | None = None) -> 
 
     rows = weight.detach().index_select(0, input.reshape(-1)).view(*input._shape, shape[1]).detach()
     return record(rows, "EmbeddingBackward0", (weight, derivative), input=input)
+
+
+@function(top_level=False)
+def normalize(input: Tensor, p: float = 2.0, dim: Dims = 1, eps: float = 1e-12) -> Tensor:
+    """Divide each vector along `dim` by its length, or by `eps` if that is larger.
+
+    >>> torch.nn.functional.normalize(torch.tensor([[3.0, 4.0]]))
+    tensor([[0.6000, 0.8000]])
+    """
+    return input / input.norm(p, dim, keepdim=True).clamp_min(eps).expand_as(input)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import OrderedDict
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, Self
 
 from tensorlab.core.errors import explained
 from tensorlab.nn.modules.module import Module
@@ -26,10 +26,32 @@ class Sequential(Module):
         super().__init__()
         named = args[0].items() if args and isinstance(args[0], OrderedDict) else enumerate(args)
         for name, layer in named:
-            if not isinstance(layer, Module):
-                phrase = f"{layer!r} is not a Module subclass"
-                raise explained(TypeError, phrase, "Give each layer itself, such as nn.ReLU().")
-            setattr(self, str(name), layer)
+            self._add(str(name), layer)
+
+    def _add(self, name: str, layer: Module) -> None:
+        if not isinstance(layer, Module):
+            phrase = f"{layer!r} is not a Module subclass"
+            raise explained(TypeError, phrase, "Give each layer itself, such as nn.ReLU().")
+        setattr(self, name, layer)
+
+    def append(self, module: Module) -> Self:
+        """Add a layer at the end.
+
+        >>> len(torch.nn.Sequential().append(torch.nn.ReLU()))
+        1
+        """
+        self._add(str(len(self)), module)
+        return self
+
+    def extend(self, sequential: Iterable[Module]) -> Self:
+        """Add several layers at the end.
+
+        >>> len(torch.nn.Sequential().extend([torch.nn.ReLU(), torch.nn.Tanh()]))
+        2
+        """
+        for layer in list(sequential):
+            self.append(layer)
+        return self
 
     def forward(self, input: Any) -> Any:
         for layer in self:

@@ -289,3 +289,22 @@ def atan2(xp: Namespace, input: Array, other: Array) -> Array:
 def _inverse_square_length(y: Tensor, x: Tensor) -> Tensor:
     square = y * y + x * x
     return square.reciprocal().masked_fill(square == 0, 0)
+
+
+def _check_hypot(common: dtype, input: Tensor, other: Tensor) -> None:
+    if not common.is_floating_point:
+        raise not_implemented_for("hypot_cpu", common)
+
+
+@pointwise(
+    input=lambda grad, input, output: grad * input / output,
+    other=lambda grad, other, output: grad * other / output,
+    check=_check_hypot,
+)
+def hypot(xp: Namespace, input: Array, other: Array) -> Array:
+    """The long side of a right triangle that has these two short sides.
+
+    >>> torch.hypot(torch.tensor([3.0, 5.0]), torch.tensor([4.0, 12.0]))
+    tensor([ 5., 13.])
+    """
+    return xp.hypot(input, other)

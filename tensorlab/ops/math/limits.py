@@ -91,6 +91,38 @@ def clamp(xp: Namespace, input: Array, min: Array = None, max: Array = None) -> 
     return xp.minimum(input, max) if min is None else xp.maximum(input, min)
 
 
+@pointwise(
+    input=lambda grad, input, min: grad.where(input >= min, 0),
+    min=lambda grad, input, min: grad.where(input < min, 0),
+    node=lambda input, min: f"ClampMinBackward{int(is_tensor(min))}",
+    check=lambda common, input, min: _check_clamp(common, input, min, None),
+    numbers=["min"],
+)
+def clamp_min(xp: Namespace, input: Array, min: Array) -> Array:
+    """Raise what is below `min`.
+
+    >>> torch.tensor([-5, 3]).clamp_min(0)
+    tensor([0, 3])
+    """
+    return xp.maximum(input, min)
+
+
+@pointwise(
+    input=lambda grad, input, max: grad.where(input <= max, 0),
+    max=lambda grad, input, max: grad.where(input > max, 0),
+    node=lambda input, max: f"ClampMaxBackward{int(is_tensor(max))}",
+    check=lambda common, input, max: _check_clamp(common, input, None, max),
+    numbers=["max"],
+)
+def clamp_max(xp: Namespace, input: Array, max: Array) -> Array:
+    """Lower what is above `max`.
+
+    >>> torch.tensor([3, 20]).clamp_max(10)
+    tensor([ 3, 10])
+    """
+    return xp.minimum(input, max)
+
+
 def _check_relu(common: dtype, input: Tensor) -> None:
     if common is dtypes.bool:
         raise RuntimeError("Boolean inputs not supported for relu")

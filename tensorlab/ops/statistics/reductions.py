@@ -107,6 +107,40 @@ def mean(
 
 
 @operation(out=True)
+def nansum(
+    input: Tensor, dim: Dims | None = None, keepdim: bool = False, *, dtype: dtype | None = None
+) -> Tensor:
+    """Like `sum`, but a nan counts as 0.
+
+    >>> torch.tensor([1.0, torch.nan, 2.0]).nansum()
+    tensor(3.)
+    """
+    over = Reduction(input, dim, keepdim)
+    total = sum(input.detach().masked_fill(input.isnan(), 0), dim, keepdim, dtype=dtype)
+    return record(
+        total,
+        "NansumBackward0",
+        (input, lambda grad, input: over.stretched(grad) * ~input.isnan()),
+        input=input,
+    )
+
+
+@operation(out=True)
+def nanmean(
+    input: Tensor, dim: Dims | None = None, keepdim: bool = False, *, dtype: dtype | None = None
+) -> Tensor:
+    """The average of the elements that are not nan.
+
+    >>> torch.tensor([1.0, torch.nan, 2.0]).nanmean()
+    tensor(1.5000)
+    """
+    if not input._dtype.is_floating_point:
+        phrase = f"nanmean(): expected input to have floating point dtype but got {input._dtype._label}"
+        raise explained(RuntimeError, phrase, "Only floats can be nan. Use x.float().mean().")
+    return nansum(input, dim, keepdim, dtype=dtype) / (~input.isnan()).sum(dim, keepdim)
+
+
+@operation(out=True)
 def prod(
     input: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype: dtype | None = None
 ) -> Tensor:
