@@ -146,4 +146,4 @@ def test_without_a_gpu_asking_for_one_says_why_and_how_to_fix_it(cupy, reason):
 
 def test_the_gpu_benchmark_runs_every_row(cuda, capsys):
     benchmark.compare([torch, torch], shrink=64, budget=0)
-    assert "geometric mean of 27" in capsys.readouterr().out
+    assert "median of 27; geometric mean" in capsys.readouterr().out

@@ -15,7 +15,7 @@ from tests.course.classroom.classes import (
     table,
 )
 from tests.course.generated_class import zipped
-from tests.course.small_course import save
+from tests.course.small_course import save, worked
 
 METADATA = """---
 submission_11:
@@ -172,3 +172,17 @@ def test_damaged_gradescope_metadata_stops_the_run(small, tensorlab_command):
     save(Path("class/submission_11/hw.ipynb"), GOOD)
     result = tensorlab_command("grade", "class", "-o", "out")
     assert result.code == 2 and "submission_metadata.yml is damaged" in result.err
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("a_7_1_hw.ipynb", "a_7_2_tools.py"),
+        ("a_7_assignsubmission_file_hw.ipynb", "a_7_assignsubmission_file_tools.py"),
+        ("a/work/hw.ipynb", "a/work/tools.py"),
+    ],
+)
+def test_helper_is_imported_by_the_name_that_its_author_gave_it(grade, names):
+    work = worked(double="from tools import twice\ndef double(x):\n    return twice(x)")
+    contents = zip(names, (work, "def twice(x):\n    return x + x"), strict=True)
+    assert scores(grade({f"class/{name}": content for name, content in contents})) == {"a": "3/3"}

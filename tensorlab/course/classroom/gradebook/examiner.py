@@ -53,9 +53,6 @@ class Examiner:
     def examine_all(self, learners: Iterable[list[Job]], cores: int | None) -> int:
         """Returns how many files had to be run."""
         waiting = [todo for jobs in learners if (todo := [job for job in jobs if self._lacking(job)])]
-        for name in {name for jobs in waiting for job in jobs for name in self._lacking(job)}:
-            exercises = self.catalog.chapter(name).exercises
-            self.prepared |= {key: checker_for(each).prepared() for key, each in exercises.items()}
         count = min(cores or _cores(), len(waiting), 61)  # Windows cannot wait on more.
         done = self._in_processes(waiting, count) if count > 1 else map(self.examine, waiting)
         console = Console(stderr=True)
@@ -106,6 +103,9 @@ class Examiner:
         return described
 
     def _in_processes(self, waiting: list[list[Job]], count: int) -> Iterator[None]:
+        for name in {name for jobs in waiting for job in jobs for name in self._lacking(job)}:
+            exercises = self.catalog.chapter(name).exercises
+            self.prepared |= {key: checker_for(each).prepared() for key, each in exercises.items()}
         # By file: handing a new process much through its pipe would hang if it died on starting.
         with tempfile.TemporaryDirectory(dir=self.store.folder, prefix="examiner-") as folder:
             file = Path(folder, "pickle")
