@@ -28,7 +28,7 @@ class Sequential(Module):
         for name, layer in named:
             self._add(str(name), layer)
 
-    def _add(self, name: str, layer: Module) -> None:
+    def _add(self, name: str, layer: object) -> None:
         if not isinstance(layer, Module):
             phrase = f"{layer!r} is not a Module subclass"
             raise explained(TypeError, phrase, "Give each layer itself, such as nn.ReLU().")
