@@ -534,7 +534,7 @@ drop_pixels.mistake(
         "the counts are large": [(np.array([256, 70_000, 30_000, 0]), DRAWS)],
         "some words are rare": [(np.array([0, 1, 60, 1, 1]), DRAWS * 4)],
         "there are many words": [(np.arange(300) // 290, DRAWS)],
-        "there are fewer draws than words": [(np.array([1, 10**12, 1, 1]), 4)],
+        "there are fewer draws than words": [(np.array([1, 50_000, 1, 1]), 4)],
     },
     count=5,
     difficulty=2,
@@ -548,7 +548,8 @@ def draw_words(counts: np.ndarray, n: int) -> np.ndarray:
 def _(words: np.ndarray, counts: np.ndarray, n: int) -> str | None:
     if strangers := set(words.tolist()) - set(np.flatnonzero(counts).tolist()):
         return f"You drew {min(strangers)}, which is not the position of a word with a positive count."
-    if _is_out_of_proportion(words, counts):
+    is_usual_word_scarce = counts.max() > 0.9999 * counts.sum() and (words != counts.argmax()).sum() > 2
+    if is_usual_word_scarce or _is_out_of_proportion(words, counts):
         seen = np.bincount(words, minlength=len(counts)).tolist()
         return f"The words were drawn {seen} times, which is not in proportion to their counts."
     return _pattern_in(words)

@@ -136,11 +136,13 @@ def test_accident_changes_nothing_and_the_next_run_works(grade, run, monkeypatch
     assert scores(grade({}, LATE)) == {"leeann": "2/3", "ngcy": "3/3", "wubo": "3/3"}
 
 
-def test_ctrl_c_waits_until_every_file_is_in_its_place(grade, run, monkeypatch):
+def test_ctrl_c_waits_until_every_file_is_in_its_place(grade, run, monkeypatch, request):
     def interrupted(*paths):
         signal.raise_signal(signal.SIGINT)
         os.replace(*paths)
 
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, earlier))
     grade(WEEK)
     with monkeypatch.context() as patch:
         patch.setattr(store, "os", SimpleNamespace(**vars(os) | {"replace": interrupted}))
