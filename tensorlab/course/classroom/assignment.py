@@ -5,13 +5,13 @@ import inspect
 from collections.abc import Iterator
 from pathlib import Path
 
-from tensorlab.course.base.definitions import digest
 from tensorlab.course.base.disk import write_atomically
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.base.wording import in_words
-from tensorlab.course.checking.checker import Checker, checker_for
+from tensorlab.course.checking.checker import checker_for
 from tensorlab.course.checking.declaration import Exercise
-from tensorlab.course.folder.notebook_files import Cell, digests, notebook_text, read_notebook
+from tensorlab.course.folder.editions import is_stamped, stamped
+from tensorlab.course.folder.notebook_files import Cell, code_cell, digests, read_notebook, write_notebook
 from tensorlab.course.records import samples
 from tensorlab.course.records.catalog import Chapter, declarations_in
 
@@ -45,11 +45,9 @@ def hand_out(file: Path, folder: Path) -> Iterator[str]:
     }
     data = samples.to_json(exercises, stubs, chapter.source, chapter.fingerprint)
     cells = list(_cells(chapter, stubs, cases.name))
-    metadata = {"kernelspec": KERNEL, "tensorlab": {"handed_out": digest(str(digests(cells)))}}
+    fresh = dict(cells=cells, metadata={"kernelspec": KERNEL}, nbformat=4, nbformat_minor=5)
     write_atomically(cases, data)
-    write_atomically(
-        notebook, notebook_text(dict(cells=cells, metadata=metadata, nbformat=4, nbformat_minor=5))
-    )
+    write_notebook(notebook, stamped(fresh))
 
     yield f"Wrote {notebook} and {cases}. Give learners both, and keep {file} for grading."
     if partly := [each.name for each in exercises if samples.is_judged_only_in_part(each)]:
@@ -62,14 +60,14 @@ def _require_ours(notebook: Path, cases: Path) -> None:
     """An earlier hand-out is replaced, unless someone has written in it."""
     if notebook.exists():
         old = read_notebook(notebook)
-        if old.get("metadata", {}).get("tensorlab") != {"handed_out": digest(str(digests(old["cells"])))}:
+        if not is_stamped(old, digests(old["cells"])):
             raise Unusable(f"{notebook} has been edited. Move it, or give -o another folder.")
     if cases.exists() and b'"samples"' not in cases.read_bytes()[:100]:
         raise Unusable(f"{cases} is not an earlier hand-out's. Move it, or give -o another folder.")
 
 
 def _has_more_cases(exercise: Exercise) -> bool:
-    return len(checker_for(exercise).task.cases) > len(Checker(exercise, with_further_cases=False).task.cases)
+    return any(case.is_further for case in checker_for(exercise).task.cases)
 
 
 def _stub(chapter: Chapter, exercise: Exercise) -> str:
@@ -91,18 +89,14 @@ def _stub(chapter: Chapter, exercise: Exercise) -> str:
 def _cells(chapter: Chapter, stubs: dict[str, str], cases: str) -> Iterator[Cell]:
     opening = ast.get_docstring(ast.parse(chapter.source))
     yield _text(f"# {chapter.title}", opening or "", PREFACE.format(cases=cases))
-    yield _code(IMPORTS)
+    yield code_cell(IMPORTS)
     for name, exercise in chapter.exercises.items():
         rules = " ".join(filter(None, (rule.statement for rule in exercise.rules)))
         heading = f"### Exercise: `{name}` {exercise.stars}"
         yield _text(heading, inspect.getdoc(exercise.reference) or "", rules)
-        yield _code(stubs[name])
+        yield code_cell(stubs[name])
     yield _text("## Handing in", CLOSING.format(cases=cases))
 
 
 def _text(*paragraphs: str) -> Cell:
     return {"cell_type": "markdown", "metadata": {}, "source": "\n\n".join(filter(None, paragraphs))}
-
-
-def _code(source: str) -> Cell:
-    return {"cell_type": "code", "metadata": {}, "source": source, "outputs": [], "execution_count": None}

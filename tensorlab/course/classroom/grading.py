@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -72,8 +72,7 @@ def grade_class(options: Options, say: Say) -> None:
 def grading(options: Options, say: Say) -> Iterator[Outcome]:
     """Nothing in the gradebook changes until the block ends well."""
     _require_usable(options)
-    with ExitStack() as stack:
-        store = stack.enter_context(_store_for(options, say))
+    with _store_for(options, say) as store:
         run = Run(options, store)
         with changing(options.output, store) as changes:
             outcome = run.carry_out(changes)
