@@ -34,14 +34,15 @@ from tensorlab.ops.creation.generators import (
     Generator, default_generator, get_rng_state, initial_seed, manual_seed, seed, set_rng_state,
 )
 from tensorlab.serialization import load, save
-from tensorlab import autograd, backends, cuda, linalg, nn, optim, return_types, sparse, testing
+from tensorlab import autograd, backends, cuda, nn
 from tensorlab.moved import keep_old_paths as _keep_old_paths
 
 newaxis = None
 globals().update(_FUNCTIONS)  # Every operation: `add`, `sum`, `zeros` and the rest.
 
-_INNER_MODULES = ("core", "forms", "moved", "ops", "serialization")
-__all__ = [name for name in dir() if name[0] != "_" and name not in _INNER_MODULES]
+_INNER = ("core", "forms", "moved", "ops", "serialization")
+_LOADED_ON_FIRST_USE = ("linalg", "optim", "return_types", "sparse", "testing")
+__all__ = sorted(name for name in {*dir(), *_LOADED_ON_FIRST_USE} if name[0] != "_" and name not in _INNER)
 _make_public(__name__)
 # These cannot ask for themselves: backends import nothing from above.
 _make_public(backends.__name__)

@@ -15,6 +15,11 @@ from tensorlab.core.shapes import Dims
 from tensorlab.core.tensor import Number
 from tensorlab.core.return_types import ValuesAndIndices
 
+from tensorlab import linalg as linalg
+from tensorlab import optim as optim
+from tensorlab import return_types as return_types
+from tensorlab import sparse as sparse
+from tensorlab import testing as testing
 from math import inf as inf
 from math import nan as nan
 from math import pi as pi
@@ -91,12 +96,7 @@ from tensorlab.serialization import save as save
 from tensorlab import autograd as autograd
 from tensorlab import backends as backends
 from tensorlab import cuda as cuda
-from tensorlab import linalg as linalg
 from tensorlab import nn as nn
-from tensorlab import optim as optim
-from tensorlab import return_types as return_types
-from tensorlab import sparse as sparse
-from tensorlab import testing as testing
 
 __all__ = [
     "AcceleratorError",

@@ -15,6 +15,7 @@ def test_importing_the_library_loads_nothing_heavy():
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "tensorlab.ops.shapes.views" in loaded
     assert not loaded & {"cupy", "scipy", "IPython", "matplotlib", "torch", "tensorlab.course"}
+    assert not loaded & {f"tensorlab.{name}" for name in tensorlab._LOADED_ON_FIRST_USE}
 
 
 def test_the_stubs_match_the_definitions():

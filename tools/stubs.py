@@ -108,7 +108,7 @@ def methods_stub() -> str:
 
 def package_stub() -> str:
     """Operations are spelt out. Every other name is imported from where the package gets it."""
-    imports = []
+    imports = [f"from tensorlab import {name} as {name}" for name in vars(tensorlab)["_LOADED_ON_FIRST_USE"]]
     for node in ast.parse((PACKAGE / "__init__.py").read_text(encoding="utf-8")).body:
         for alias in node.names if isinstance(node, ast.ImportFrom) else ():
             name, module = alias.asname or alias.name, getattr(node, "module", "")

@@ -6,7 +6,8 @@ import os
 import sys
 from collections.abc import Iterable
 from functools import cache
-from typing import NoReturn
+from importlib import import_module
+from types import ModuleType
 
 from tensorlab.core.errors import explained, nearest
 
@@ -37,14 +38,19 @@ def _advice(owner: str, name: str, offered: Iterable[str]) -> str:
 
 
 def make_public(module_name: str) -> None:
-    """Have tab completion offer only the module's `__all__`, and have a name that it lacks explained."""
+    """Have tab completion offer only the module's `__all__`, and have a name that it lacks explained.
+
+    A name in `__all__` that the module does not define is a submodule, which is imported when first used.
+    """
     module = sys.modules[module_name]
     owner = module_name.replace("tensorlab", "torch")
 
     def __dir__() -> list[str]:
-        return [name for name in vars(module) if name in module.__all__ or name.startswith("__")]
+        return [*module.__all__, *(name for name in vars(module) if name.startswith("__"))]
 
-    def __getattr__(name: str) -> NoReturn:
+    def __getattr__(name: str) -> ModuleType:
+        if name in module.__all__:
+            return import_module(f"{module_name}.{name}")
         raise missing_attribute(f"module '{module_name}'", owner, name, module.__all__)
 
     vars(module).update(__dir__=__dir__, __getattr__=__getattr__)
