@@ -11,12 +11,11 @@ import pytest
 from tests.notebooks.outputs import masked
 from tools.notebook import INSTALLED_CHECK, LIBRARY_IMPORT, ROOT, chapters, code_cells, plain_text, read, tidy
 
-CHAPTERS = """00_welcome 01_attributes 02_creation 03_dimension_changes 04_broadcasting 05_cat_stack_split
-06_math 07_statistics 08_where_gather 09_autograd 10_devices 11_capstone"""
+CHAPTERS = sorted(path.stem for path in (ROOT / "exercises").glob("[0-9]*.py"))
 
 
-def test_every_chapter_is_there():
-    assert [path.stem for path in chapters()] == CHAPTERS.split()
+def test_every_chapter_has_its_notebook():
+    assert [path.stem for path in chapters()] == CHAPTERS
 
 
 def test_notebook_was_stored_after_one_clean_run_from_the_top(stored):
@@ -66,7 +65,7 @@ def test_first_cell_says_what_is_missing_on_a_python_without_the_course():
 def test_files_that_a_notebook_points_to_exist(stored):
     prose = "\n".join(cell.source for cell in stored.cells if cell.cell_type == "markdown")
     pointers = re.findall(r"`(tensorlab/[\w/.]+)`", prose)
-    assert set(re.findall(r"\]\((\w+)\.ipynb", prose)) <= set(CHAPTERS.split())
+    assert set(re.findall(r"\]\((\w+)\.ipynb", prose)) <= set(CHAPTERS)
     assert [pointer for pointer in pointers if not (ROOT / pointer).exists()] == []
 
 

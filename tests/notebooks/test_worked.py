@@ -10,7 +10,7 @@ import sys
 from tests.notebooks.outputs import verdicts
 from tools.notebook import ROOT, code_cells, execute, exercise_names, plain_text, with_solutions, write
 
-HEADING = re.compile(r"^### Exercise: `(\w+)` (★+)☆*$", re.MULTILINE)
+HEADING = re.compile(r"^### Exercise: `(\w+)` (★+)☆*(?: \(optional\))?$", re.MULTILINE)
 
 
 def statements(notebook):
@@ -49,7 +49,8 @@ def test_solved_notebook_passes_everything_in_the_kernel_and_from_its_file(chapt
     full_marks = dict.fromkeys(exercise_names(stored), "passed")
     assert verdicts(solved) == full_marks
     (page,) = [cell for cell in code_cells(solved) if cell.source.endswith("show_progress()")][-1:]
-    assert f"{len(full_marks)} of {len(full_marks)}" in plain_text(page.outputs[-1])
+    counts = re.findall(r"(\d+) of \1\b", plain_text(page.outputs[-1]))  # The core path, then the rest.
+    assert sum(map(int, counts)) == len(full_marks)
 
     write(solved, tmp_path / "my work.ipynb")
     command = [sys.executable, "-m", "tensorlab", "check", "my work.ipynb", "--json"]

@@ -52,6 +52,7 @@ class Exercise:
     further_tests: list[Function] = field(default_factory=list)
     has_further_cases: bool = False  # A teacher's own has cases that are never handed out.
     sample: dict[str, Any] | None = None  # In a hand-out, all that a checker would work out.
+    extra: bool = False  # It is checked like any other, but counts in a total only if the teacher asks.
 
     def __post_init__(self) -> None:
         self.name: str = self.reference.__name__
@@ -130,6 +131,7 @@ def exercise(
     tolerance: tuple[float, float] | None = None,
     call: Function | None = None,
     time_limit: float = TIME_LIMIT,
+    extra: bool = False,
 ) -> Callable[[Function], Exercise]:
     """Declare an exercise by a function that states its task on ndarrays. See docs/exercises.md."""
     if kind not in KINDS:
@@ -165,19 +167,20 @@ def exercise(
             tolerance=tolerance,
             call=call,
             time_limit=time_limit,
+            extra=extra,
         )
 
     return declare
 
 
 def prediction(
-    *, difficulty: int = 1, tolerance: tuple[float, float] | None = None
+    *, difficulty: int = 1, tolerance: tuple[float, float] | None = None, extra: bool = False
 ) -> Callable[[Function], Exercise]:
     """Declare a prediction by a function that runs the code in question."""
 
     def declare(code: Function) -> Exercise:
-        recipe = Recipe(code.__name__)
-        return Exercise(code, recipe, "predict", difficulty, rules=[WrittenDown()], tolerance=tolerance)
+        recipe, rules = Recipe(code.__name__), [WrittenDown()]
+        return Exercise(code, recipe, "predict", difficulty, rules, tolerance=tolerance, extra=extra)
 
     return declare
 

@@ -27,24 +27,28 @@ def results_json(result: Result) -> str:
     tests = [
         {
             "name": f"{row.chapter}: {row.name}",
-            "score": int(row.status == "passed"),
-            "max_score": 1,
+            "score": worth * (row.status == "passed"),
+            "max_score": worth,
             "status": "passed" if row.status == "passed" else "failed",
             "output": row.attempt.text if row.attempt else verdict_text(row.name, Verdict("not_attempted")),
             "output_format": "text",
         }
-        for row in result.rows
+        for rows, worth in ((result.rows, 1), (result.extras, 0))
+        for row in rows
     ]
     summary = "\n".join([f"{result.passed} of {len(result.rows)} passed.", *result.notes])
     results = {"score": result.passed, "output": summary, "output_format": "text", "tests": tests}
     return json.dumps(results, indent=1) + "\n"
 
 
-def write_bundle(catalog: Catalog, chapters: Sequence[Chapter], target: Path) -> None:
+def write_bundle(
+    catalog: Catalog, chapters: Sequence[Chapter], target: Path, extras: Sequence[str] = ()
+) -> None:
     """A zip with this very version of the course in it, less the solutions."""
     if target.exists() and not is_zip_with(target, "run_autograder"):
         raise Unusable(f"{target} exists and is not an earlier autograder. Choose another name.")
-    arguments = [word for chapter in chapters for word in ("--chapters", chapter.name)]
+    names = [*(chapter.name for chapter in chapters), *extras]
+    arguments = [word for name in names for word in ("--chapters", name)]
     arguments += [word for chapter in catalog.own for word in ("--exercises", f"own/{chapter.file.name}")]
     # The cases come from NumPy's generator, so take the nearest to ours that Gradescope's Python can run.
     requirements = [f"numpy<={metadata.version('numpy')}", *PACKAGES]

@@ -24,7 +24,7 @@ from tensorlab.course.classroom.gradebook.results import Assessor, Result
 from tensorlab.course.classroom.gradebook.store import HIDDEN, Changes, Store, changing, held_open
 from tensorlab.course.classroom.people.roster import read_roster
 from tensorlab.course.marking.isolation.sandbox import make_sandbox
-from tensorlab.course.records.catalog import Catalog, Chapter, declarations_in
+from tensorlab.course.records.catalog import Catalog, Chapter, declarations_in, extras_of
 
 BACKUPS = "backups"
 DERIVED = ("grades.csv", "grades.json", "index.html", FEEDBACK)
@@ -42,6 +42,7 @@ class Options:
     jobs: int | None = None
     for_gradescope: bool = False
     fresh: bool = False
+    count_extras: bool = False
 
 
 @dataclass
@@ -208,10 +209,15 @@ class Run:
         ours = [job for each in jobs.values() for job in each if id(job.item) in identities]
         for chapter in met:
             names = (job.verdicts[chapter.name] for job in ours if chapter.name in job.verdicts)
-            if any(self.store.facts(name)["exercises"] for name in names):
+            counting = set(chapter.exercises if self.options.count_extras else chapter.counted())
+            if any(counting.intersection(self.store.facts(name)["exercises"]) for name in names):
                 named.add(chapter.name)
         named = named or {chapter.name for chapter in met}
-        exercises = {each.name: list(each.exercises) for each in possible if each.name in named}
+        graded = [chapter for chapter in possible if chapter.name in named]
+        asked = extras_of(chosen or graded) if self.options.count_extras else []
+        asked += self.catalog.extras_named(self.options.chapters)
+        self.record.extras = list(dict.fromkeys([*self.record.extras, *asked]))
+        exercises = {chapter.name: chapter.counted(self.record.extras) for chapter in graded}
         exercises |= {
             name: names for name, names in self.record.chapters_of_old.items() if name not in exercises
         }

@@ -16,7 +16,7 @@ from tensorlab.course.checking.declaration import Exercise
 from tensorlab.course.commands import teaching
 from tensorlab.course.commands.doctor import examine
 from tensorlab.course.commands.launching import open_jupyterlab
-from tensorlab.course.commands.parameters import AsJson, Folder, OutputZip, OwnFiles, Paths
+from tensorlab.course.commands.parameters import AsJson, CountExtras, Folder, OutputZip, OwnFiles, Paths
 from tensorlab.course.commands.terminal import print_marks, print_progress, say
 from tensorlab.course.folder import resetting, submitting
 from tensorlab.course.folder.handout import Copy
@@ -91,16 +91,20 @@ def update(folder: Folder = None) -> None:
 @app.command()
 def exercises(as_json: AsJson = False, own: OwnFiles = None) -> None:
     """List the exercises."""
-    everything = Catalog(own or ()).exercises.values()
+    catalog = Catalog(own or ())
+    everything, optional = catalog.exercises.values(), catalog.optional
     if as_json:
         _print_json([_listing(exercise) for exercise in everything])
     else:
         for exercise in everything:
-            say(f"{exercise.chapter:22}{exercise.kind:9}{'*' * exercise.difficulty:5}{exercise.name}")
+            path = " (extra)" if exercise.extra else " (optional)" if exercise.name in optional else ""
+            say(f"{exercise.chapter:22}{exercise.kind:9}{'*' * exercise.difficulty:5}{exercise.name}{path}")
 
 
 @app.command()
-def check(paths: Paths, as_json: AsJson = False, own: OwnFiles = None) -> None:
+def check(
+    paths: Paths, as_json: AsJson = False, own: OwnFiles = None, count_extras: CountExtras = False
+) -> None:
     """Check saved work. Exits 0 if all passed, 1 if not, and 2 on unusable input."""
     files = [file for path in paths for file in Walker().walk(path)]
     work = Work(files, Catalog(own or ()), look_beside=True)
@@ -108,12 +112,13 @@ def check(paths: Paths, as_json: AsJson = False, own: OwnFiles = None) -> None:
     if as_json:
         _print_json([mark.to_json() for mark in marks])
     else:
-        print_marks(marks)
+        print_marks(marks, count_extras)
     for note in work.notes(marks):
         say(note, error=True)
     if any(file.matters for file in work.unusable):
         raise typer.Exit(UNUSABLE)
-    raise typer.Exit(any(mark.verdict.status != "passed" for mark in marks))
+    counted = (mark for mark in marks if count_extras or not mark.exercise.extra)
+    raise typer.Exit(any(mark.verdict.status != "passed" for mark in counted))
 
 
 @app.command()
@@ -180,7 +185,8 @@ def _existing(folder: Path | None) -> Path:
 
 def _listing(exercise: Exercise) -> dict[str, Any]:
     hints = len(exercise.hint_texts)
-    return {"name": exercise.name, "chapter": exercise.chapter, "kind": exercise.kind, "hints": hints}
+    listing = {"name": exercise.name, "chapter": exercise.chapter, "kind": exercise.kind, "hints": hints}
+    return listing | ({"extra": True} if exercise.extra else {})
 
 
 def _print_json(rows: list[dict[str, Any]]) -> None:

@@ -10,9 +10,9 @@ from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.classroom import assignment, handback
 from tensorlab.course.classroom.gradescope import write_bundle
 from tensorlab.course.classroom.grading import Options, grade_class
-from tensorlab.course.commands.parameters import Chapters, Encoding, OutputZip, OwnFiles
+from tensorlab.course.commands.parameters import Chapters, CountExtras, Encoding, OutputZip, OwnFiles
 from tensorlab.course.commands.terminal import say
-from tensorlab.course.records.catalog import declarations_in
+from tensorlab.course.records.catalog import declarations_in, extras_of
 
 
 def grade(
@@ -30,12 +30,22 @@ def grade(
     jobs: Annotated[int | None, Option(min=1, help="Learners at once (default: one a core).")] = None,
     gradescope: Annotated[bool, Option("--gradescope", help="One learner: also write results.json.")] = False,
     fresh: Annotated[bool, Option("--fresh", help="Start the gradebook again, keeping a backup.")] = False,
+    count_extras: CountExtras = False,
 ) -> None:
     """Add a class's work to a gradebook, from its files or a learning platform's export."""
     _require_known(encoding)
     grade_class(
         Options(
-            paths or [], output, chapters or [], roster or [], own or [], encoding, jobs, gradescope, fresh
+            paths or [],
+            output,
+            chapters or [],
+            roster or [],
+            own or [],
+            encoding,
+            jobs,
+            gradescope,
+            fresh,
+            count_extras,
         ),
         say,
     )
@@ -70,13 +80,16 @@ def hand_out(
         say(line)
 
 
-def gradescope(output: OutputZip, chapters: Chapters = None, own: OwnFiles = None) -> None:
+def gradescope(
+    output: OutputZip, chapters: Chapters = None, own: OwnFiles = None, count_extras: CountExtras = False
+) -> None:
     """Build an autograder to upload to Gradescope."""
     catalog = declarations_in(own or ())
     asked = {*catalog.choose(chapters or []), *catalog.own}
     chosen = [chapter for chapter in catalog.chapters if chapter in asked or not asked]
-    write_bundle(catalog, chosen, output)
-    points = sum(len(chapter.exercises) for chapter in chosen)
+    extras = extras_of(chosen) if count_extras else list(catalog.extras_named(chapters or []))
+    write_bundle(catalog, chosen, output, extras)
+    points = sum(len(chapter.counted(extras)) for chapter in chosen)
     say(f"Wrote {output}. Set the assignment's points to {points}.")
 
 

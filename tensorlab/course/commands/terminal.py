@@ -8,10 +8,11 @@ from rich.console import Console
 from rich.text import Text
 
 from tensorlab.course.base.wording import in_words
+from tensorlab.course.folder.submitting import score_in_words
 from tensorlab.course.marking.work import Mark
-from tensorlab.course.pictures.progress_page import STATUS_LOOKS
+from tensorlab.course.pictures.progress_page import STATUS_LOOKS, Exercises, passes_in_words, split_by_path
 from tensorlab.course.records.catalog import Catalog
-from tensorlab.course.records.progress import Entries, next_exercise
+from tensorlab.course.records.progress import Entries, next_in_course
 
 COLOURS = {"passed": "green", "not_attempted": "dim"}
 
@@ -22,39 +23,39 @@ def say(*parts: str | Text, error: bool = False) -> None:
     Console(stderr=error, markup=False, highlight=False, emoji=False, soft_wrap=True).print(*safe)
 
 
-def print_marks(marks: Sequence[Mark]) -> None:
+def print_marks(marks: Sequence[Mark], count_extras: bool = False) -> None:
     untouched = []
     for chapter, group in itertools.groupby(marks, lambda mark: mark.exercise.chapter):
         members = list(group)
         if all(mark.answer is None for mark in members):
             untouched.append(chapter)
             continue
-        say(Text(f"{chapter}: {_passed(members)} of {len(members)} passed", "bold"))
+        say(Text(f"{chapter}: {score_in_words(members, count_extras)}", "bold"))
         for mark in members:
-            status = mark.verdict.status
-            say(" ", _sign(status), f"{mark.exercise.name}: {status.replace('_', ' ')}")
+            status, extra = mark.verdict.status, " (extra)" if mark.exercise.extra else ""
+            say(" ", _sign(status), f"{mark.exercise.name}{extra}: {status.replace('_', ' ')}")
             if mark.verdict.message:
                 say(textwrap.indent(mark.verdict.message, " " * 6))
     if untouched:
         say(f"Nothing is attempted in {in_words(untouched)}.")
-    say(f"\n{_passed(marks)} of {len(marks)} passed.")
+    say(f"\n{score_in_words(marks, count_extras)}.")
 
 
 def print_progress(catalog: Catalog, entries: Entries) -> None:
-    saved = {name: entry["status"] for name, entry in entries.items() if "status" in entry}
     width = max(len(chapter.name) for chapter in catalog.chapters)
+    statuses = {name: entries.get(name, {}).get("status", "not_attempted") for name in catalog.exercises}
     for chapter in catalog.chapters:
-        statuses = [saved.get(name, "not_attempted") for name in chapter.exercises]
-        count = f"{statuses.count('passed'):2} of {len(statuses):2}"
-        say(f"{chapter.name:{width}}  {count} ", Text().join(map(_sign, statuses)))
-    exercises = catalog.exercises
-    following = next_exercise(entries, list(exercises))
-    advice = f" Next: {following}, in {exercises[following].chapter}." if following else ""
-    say(f"\n{sum(saved.get(name) == 'passed' for name in exercises)} of {len(exercises)} passed.{advice}")
+        core, others = split_by_path([(name, statuses[name]) for name in chapter.exercises], chapter.optional)
+        count = f"{sum(status == 'passed' for _, status in core):2} of {len(core):2}"
+        optional: list[str | Text] = [" optional:", _signs(others)] if others else []
+        say(f"{chapter.name:{width}}  {count} ", _signs(core), *optional)
+    following = next_in_course(entries, catalog)
+    advice = f" Next: {following}, in {catalog.exercises[following].chapter}." if following else ""
+    say(f"\n{passes_in_words(list(statuses.items()), catalog.optional)}.{advice}")
 
 
-def _passed(marks: Sequence[Mark]) -> int:
-    return sum(mark.verdict.status == "passed" for mark in marks)
+def _signs(exercises: Exercises) -> Text:
+    return Text().join(_sign(status) for _, status in exercises)
 
 
 def _sign(status: str) -> Text:

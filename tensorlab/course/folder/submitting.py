@@ -13,6 +13,7 @@ from tensorlab.course.folder.backups import back_up
 from tensorlab.course.marking.answers.files import File, Walker
 from tensorlab.course.marking.isolation.sandbox import make_sandbox
 from tensorlab.course.marking.work import Mark, Work
+from tensorlab.course.pictures.progress_page import passes_in_words
 from tensorlab.course.records import manifest
 from tensorlab.course.records.catalog import Catalog
 from tensorlab.course.records.manifest import Manifest
@@ -67,6 +68,12 @@ def mark_all(work: Work, own: Sequence[Path]) -> list[Mark]:
             causes.append("No exercise was found there. An answer is a function with its exercise's name.")
         raise Unusable("\n".join(causes))
     return list(work.mark(chapters, make_sandbox(own)))
+
+
+def score_in_words(marks: Sequence[Mark], count_extras: bool = False) -> str:
+    statuses = [(mark.exercise.name, mark.verdict.status) for mark in marks]
+    apart = {mark.exercise.name for mark in marks if mark.exercise.extra and not count_extras}
+    return passes_in_words(statuses, apart, "extra")
 
 
 def _is_lost_work(file: File) -> bool:

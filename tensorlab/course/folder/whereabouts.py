@@ -47,7 +47,7 @@ def _cell_to_open(cells: list[Cell], catalog: Catalog, entries: Entries) -> str:
     at = _cell_of(last, cells) or 0
     verdicts = (output.get("metadata", {}).get("tensorlab", {}) for output in cells[at].get("outputs", ()))
     if not any("next" in verdict for verdict in verdicts):
-        following = next_exercise(entries, names[names.index(last) :])
+        following = next_exercise(entries, names[names.index(last) :], catalog.optional)
         # The cell above an exercise's is its statement, and the last cell links to the next chapter.
         at = max((_cell_of(following, cells) or 0) - 1, 0) if following else len(cells) - 1
     return str(cells[at].get("id", ""))

@@ -42,13 +42,14 @@ class Mark:
     file: str = ""
     outranked: list[str] = field(default_factory=list)  # Older files with another answer.
 
-    def to_json(self) -> dict[str, str]:
+    def to_json(self) -> dict[str, object]:
         exercise, verdict = self.exercise, self.verdict
         return {
             "name": exercise.name,
             "chapter": exercise.chapter,
             "status": verdict.status,
             "message": verdict.message,
+            **({"extra": True} if exercise.extra else {}),
         }
 
 

@@ -78,7 +78,7 @@ def _counts(marks: list[Mark]) -> Iterator[str]:
         members = [mark for mark in marks if mark.exercise.chapter == chapter]
         others = [mark for mark in members if mark.verdict.status != "passed"]
         wrong = (f" `{m.exercise.name}`: {STATUS_LOOKS[m.verdict.status].words}." for m in others if m.answer)
-        yield f"{chapter}: {len(members) - len(others)} of {len(members)} passed.{''.join(wrong)}"
+        yield f"{chapter}: {submitting.score_in_words(members)}.{''.join(wrong)}"
     if not any(mark.answer for mark in marks):
         yield "The saved notebooks hold no answer yet."
 

@@ -21,7 +21,7 @@ from tensorlab.course.notebook.renames import Renames
 from tensorlab.course.notebook.reopening import RUN_ABOVE, globals_used, running_shell, which_cell_to_run
 from tensorlab.course.pictures import page
 from tensorlab.course.pictures.drawing import GREY, MARK
-from tensorlab.course.pictures.progress_page import progress_html
+from tensorlab.course.pictures.progress_page import passes_in_words, progress_html
 from tensorlab.course.pictures.verdicts import verdict_html, verdict_text
 from tensorlab.course.records.catalog import Catalog
 from tensorlab.course.records.progress import Progress, checks_version, is_saved
@@ -120,13 +120,14 @@ def show_progress(*, exercises: OwnFile = None) -> None:
             for chapter in catalog.chapters
         ]
         lines = [
-            f"{title}: {sum(status == 'passed' for _, status in members)} of {len(members)} passed"
+            f"{title}: {passes_in_words(members, catalog.optional)}"
             for title, members in chapters
             if any(status != "not_attempted" for _, status in members)
         ]
         words = "\n".join(lines) or "No exercise has been attempted yet."
         # A stored notebook runs with saving off, and must not go stale when another chapter changes.
-        page.publish(progress_html(chapters, advice) if is_saved() else page.paragraph(words), words)
+        html = progress_html(chapters, advice, catalog.optional) if is_saved() else page.paragraph(words)
+        page.publish(html, words)
 
 
 @contextmanager

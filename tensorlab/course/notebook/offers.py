@@ -10,8 +10,8 @@ from tensorlab.course.base.disk import course_folder
 from tensorlab.course.checking.declaration import Exercise
 from tensorlab.course.notebook.reopening import notebook_path, saved_cells
 from tensorlab.course.pictures import page
-from tensorlab.course.records.catalog import Catalog
-from tensorlab.course.records.progress import Entries, next_exercise
+from tensorlab.course.records.catalog import OPTIONAL, Catalog
+from tensorlab.course.records.progress import Entries, next_in_course
 
 
 def hints_html(hints: Sequence[str], seen: int, afterwards: str = "") -> str:
@@ -25,12 +25,14 @@ def hints_html(hints: Sequence[str], seen: int, afterwards: str = "") -> str:
 
 
 def next_html(catalog: Catalog, entries: Entries) -> str:
-    name = next_exercise(entries, list(catalog.exercises))
+    name = next_in_course(entries, catalog)
     if name is None:
         return ""
     exercise = catalog.exercises[name]
-    words = page.prose(f"`{name}`, in {catalog.chapter(exercise.chapter).title}")
-    address = _address_of(exercise)
+    chapter = catalog.chapter(exercise.chapter)
+    mark = f" {OPTIONAL}" if name in chapter.optional else ""
+    words = page.prose(f"`{name}`{mark}, in {chapter.title}")
+    address = _address_of(exercise, mark)
     link = f'<a href="{escape(address)}">{words}</a>' if address else words
     return f'<p style="margin:6px 0">Next: {link}.</p>'
 
@@ -41,8 +43,8 @@ def address_of_file(file: Path) -> str:
     return quote(Path(os.path.relpath(file.resolve(), here)).as_posix())
 
 
-def _address_of(exercise: Exercise) -> str:
+def _address_of(exercise: Exercise, mark: str) -> str:
     is_here = any(f"Exercise: `{exercise.name}`" in cell["source"] for cell in saved_cells())
     file = notebook_path() if is_here else course_folder() / f"{exercise.chapter}.ipynb"
-    anchor = f"Exercise:-{exercise.name}-{exercise.stars}"
+    anchor = f"Exercise: {exercise.name} {exercise.stars}{mark}".replace(" ", "-")
     return f"{address_of_file(file)}#{anchor}" if file and file.exists() else ""

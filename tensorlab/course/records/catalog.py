@@ -8,7 +8,7 @@ import re
 import string
 import tokenize
 import traceback
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from tensorlab.course.records.fingerprints import FROM_WHOLE_TEXT, checks_finger
 
 _PACKAGED = Path(__file__).resolve().parents[1] / "content"
 CONTENT = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).resolve().parents[3]
+OPTIONAL = "(optional)"  # It ends the heading of each section and exercise that is off the core path.
 
 
 @dataclass(eq=False)
@@ -76,10 +77,24 @@ class Chapter:
     @functools.cached_property
     def cells(self) -> list[str]:
         """The code of the notebook, as it is handed out."""
+        return self._sources("code")
+
+    @functools.cached_property
+    def optional(self) -> set[str]:
+        """The exercises that are off the core path: those whose headings say so, and the extras."""
+        heading = rf"(?m)^### Exercise: `(\w+)`.*{re.escape(OPTIONAL)}$"
+        marked = re.findall(heading, "\n".join(self._sources("markdown")))
+        return {name for name, exercise in self.exercises.items() if exercise.extra or name in marked}
+
+    def counted(self, extras: Container[str] = ()) -> list[str]:
+        """The exercises that make up a total, with those extras that the teacher has asked for."""
+        return [name for name, exercise in self.exercises.items() if not exercise.extra or name in extras]
+
+    def _sources(self, cell_type: str) -> list[str]:
         if self.notebook is None or not self.notebook.is_file():
             return []
         cells = json.loads(self.notebook.read_text(encoding="utf-8"))["cells"]
-        return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+        return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == cell_type]
 
     @functools.cached_property
     def stubs(self) -> dict[str, ast.FunctionDef]:
@@ -158,6 +173,10 @@ class Catalog:
     def exercises(self) -> dict[str, Exercise]:
         return {name: exercise for chapter in self.chapters for name, exercise in chapter.exercises.items()}
 
+    @property
+    def optional(self) -> set[str]:
+        return {name for chapter in self.chapters for name in chapter.optional}
+
     def find(self, name: str) -> Exercise | None:
         """Look an exercise up, loading no chapter but its own."""
         likely = (chapter for chapter in self.chapters if name in chapter.source)
@@ -178,13 +197,19 @@ class Catalog:
         raise Unusable(f"There is no chapter {words!r}. The chapters are {names}.")
 
     def choose(self, choices: Sequence[str]) -> list[Chapter]:
-        """The chapters that choices such as "1-4,7" stand for, in the course's order."""
+        """The chapters that choices such as "1-4,7" stand for, in order. An extra stands for its chapter."""
         chosen = []
-        for part in filter(None, (part.strip() for choice in choices for part in choice.split(","))):
+        extras = self.extras_named(choices)
+        for part in (extras.get(part, part) for part in _parts_of(choices)):
             ends = part.split("-") if re.fullmatch(r"\d+ *- *\d+", part) else [part, part]
             first, last = sorted(self.chapters.index(self.chapter(end)) for end in ends)
             chosen += self.chapters[first : last + 1]
         return [chapter for chapter in self.chapters if chapter in chosen]
+
+    def extras_named(self, choices: Sequence[str]) -> dict[str, str]:
+        """The extra exercises that the choices name, each with its chapter."""
+        found = (self.find(part) for part in _parts_of(choices) if part.isidentifier())
+        return {exercise.name: exercise.chapter for exercise in found if exercise and exercise.extra}
 
     def suggestion(self, name: str) -> str:
         close = difflib.get_close_matches(name, self.exercises, n=1)
@@ -198,6 +223,14 @@ def declarations_in(own_files: Iterable[Path]) -> Catalog:
         if isinstance(chapter, HandOut):
             raise Unusable(f"{chapter.file} has only the sample cases. Give {chapter.name}.py instead.")
     return catalog
+
+
+def extras_of(chapters: Iterable[Chapter]) -> list[str]:
+    return [name for chapter in chapters for name, exercise in chapter.exercises.items() if exercise.extra]
+
+
+def _parts_of(choices: Sequence[str]) -> list[str]:
+    return [part.strip() for choice in choices for part in choice.split(",") if part.strip()]
 
 
 @functools.cache

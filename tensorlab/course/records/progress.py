@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from filelock import FileLock
 from tensorlab import __version__
 from tensorlab.course.base.disk import OUR_FOLDER, course_folder, unused_path, write_atomically
 from tensorlab.course.checking.plain_data import STATUSES
-from tensorlab.course.records.catalog import Chapter
+from tensorlab.course.records.catalog import Catalog, Chapter
 
 FORMAT = 1
 LOCK_SECONDS = 5  # How long to wait for another notebook that is saving.
@@ -117,12 +117,18 @@ def checks_version(chapter: Chapter) -> str:
     return f"{__version__} {chapter.fingerprint}"
 
 
-def next_exercise(entries: Entries, names: Sequence[str]) -> str | None:
-    """The first that is not passed, from the one last checked onwards, and then from the start."""
+def next_exercise(entries: Entries, names: Sequence[str], skipped: Container[str] = ()) -> str | None:
+    """The first that is not passed or skipped, from the one last checked onwards, and then from the start."""
     last = last_checked(entries, names)
     start = names.index(last) if last else 0
-    onwards = (*names[start:], *names[:start])
+    onwards = (name for name in (*names[start:], *names[:start]) if name not in skipped)
     return next((name for name in onwards if entries.get(name, {}).get("status") != "passed"), None)
+
+
+def next_in_course(entries: Entries, catalog: Catalog) -> str | None:
+    """An optional exercise comes next only when the whole core path is passed."""
+    names = list(catalog.exercises)
+    return next_exercise(entries, names, catalog.optional) or next_exercise(entries, names)
 
 
 def last_checked(entries: Entries, names: Sequence[str]) -> str | None:

@@ -25,7 +25,17 @@ SUFFIX = ".json"
 RULES = {
     rule.__name__: rule for rule in (rules.NoLoops, rules.Only, rules.Forbid, rules.Uses, rules.WrittenDown)
 }
-SETTINGS = ("kind", "difficulty", "shares", "copies", "tracked", "backward", "tolerance", "hint_texts")
+SETTINGS = (
+    "kind",
+    "difficulty",
+    "shares",
+    "copies",
+    "tracked",
+    "backward",
+    "tolerance",
+    "hint_texts",
+    "extra",
+)
 
 
 @dataclass

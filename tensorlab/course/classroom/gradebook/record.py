@@ -49,6 +49,7 @@ class Record:
     submissions: dict[str, dict[str, Any]] = field(default_factory=dict)
     pages: dict[str, str] = field(default_factory=dict)  # By claim. A page keeps its name for good.
     chapters_of_old: dict[str, list[str]] = field(default_factory=dict)  # With their exercises.
+    extras: list[str] = field(default_factory=list)  # Those that the teacher has asked to count.
 
     def add_source(self, source: Source) -> None:
         if source.claims and source not in self.sources:

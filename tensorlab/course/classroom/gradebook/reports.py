@@ -136,6 +136,7 @@ def _student_as_json(result: Result) -> dict[str, Any]:
         "feedback": result.learner.page,
         "comments": result.comments,
         "exercises": list(map(_row_as_json, result.rows)),
+        "extras": list(map(_row_as_json, result.extras)),
     }
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
@@ -14,7 +14,7 @@ from tensorlab.course.classroom.gradebook.recency import oldest_first, why_newer
 from tensorlab.course.classroom.gradebook.record import Item, Record
 from tensorlab.course.classroom.gradebook.store import Store
 from tensorlab.course.marking.answers.documents import is_named_as_code
-from tensorlab.course.records.catalog import Catalog
+from tensorlab.course.records.catalog import Catalog, extras_of
 
 MEANT_AS_WORK = re.compile(r"\.(zip|pdf|html?|docx?|odt|rtf|pages|rar|7z|gz|tar)$", re.IGNORECASE)
 
@@ -73,6 +73,7 @@ class Result:
     notes: list[str]
     comments: list[str]
     late: bool
+    extras: list[Row] = field(default_factory=list)  # Attempted, and shown, but not counted.
 
     @property
     def student(self) -> str:
@@ -97,7 +98,8 @@ class Result:
     def only(self, chapters: Sequence[str]) -> "Result":
         rows = [row for row in self.rows if row.chapter in chapters]
         files = list(dict.fromkeys(each.item.name for row in rows for each in row.attempts))
-        return Result(self.learner, rows, self.handed_in, files, self.notes, self.comments, self.late)
+        extras = [row for row in self.extras if row.chapter in chapters]
+        return replace(self, rows=rows, files=files, extras=extras)
 
 
 def points(rows: Sequence[Row]) -> float:
@@ -120,12 +122,19 @@ class Assessor:
             for chapter, names in self.exercises.items()
             for name in names
         ]
-        comments = [*learner.remarks, *self._apply(learner.decisions, rows)]
+        extras = [
+            Row(name, chapter.name, _in_order(attempts[name], jobs))
+            for chapter in self.catalog.chapters
+            if chapter.name in self.exercises
+            for name in extras_of([chapter])
+            if name in attempts and name not in self.exercises[chapter.name]
+        ]
+        comments = [*learner.remarks, *self._apply(learner.decisions, rows + extras)]
         items = oldest_first(list(learner.items.values()))
-        notes = [*_about_files(learner, items, rows), *notes, *self._about_submissions(rows)]
+        notes = [*_about_files(learner, items, rows + extras), *notes, *self._about_submissions(rows)]
         late = any(item.late for item in items) or any(claim.late for claim in learner.person.claims)
         files = list(dict.fromkeys(item.name for item in items if not item.problem))
-        return Result(learner, rows, handed_in, files, list(dict.fromkeys(notes)), comments, late)
+        return Result(learner, rows, handed_in, files, list(dict.fromkeys(notes)), comments, late, extras)
 
     def _attempts(
         self, learner: Learner, jobs: list[Job]
