@@ -12,6 +12,8 @@ dependencies:
   - ml_dtypes>=0.5,<0.7
   - scipy>=1.14
   - threadpoolctl>=3.5
+  - packaging>=23
+  - einops>=0.8,<0.9
   - jupyterlab>=4.2
   - ipywidgets>=8.1
   - matplotlib-base>=3.9

@@ -35,12 +35,13 @@ from tensorlab.ops.creation.generators import (
 )
 from tensorlab.serialization import load, save
 from tensorlab import autograd, backends, cuda, nn
+from tensorlab.einops_backend import serve_einops as _serve_einops
 from tensorlab.moved import keep_old_paths as _keep_old_paths
 
 newaxis = None
 globals().update(_FUNCTIONS)  # Every operation: `add`, `sum`, `zeros` and the rest.
 
-_INNER = ("core", "forms", "moved", "ops", "serialization")
+_INNER = ("core", "einops_backend", "forms", "moved", "ops", "serialization")
 _LOADED_ON_FIRST_USE = ("linalg", "optim", "return_types", "sparse", "testing")
 __all__ = sorted(name for name in {*dir(), *_LOADED_ON_FIRST_USE} if name[0] != "_" and name not in _INNER)
 _make_public(__name__)
@@ -48,3 +49,4 @@ _make_public(__name__)
 _make_public(backends.__name__)
 _make_public(backends.mps.__name__)
 _keep_old_paths()
+_serve_einops()
