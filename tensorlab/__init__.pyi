@@ -1358,7 +1358,7 @@ def tensor(
     requires_grad: builtins.bool = False,
     pin_memory: builtins.bool = False,
 ) -> Tensor:
-    """A tensor with a copy of the data: a number, nested lists or a NumPy array."""
+    """A tensor with a copy of the data: a number, nested lists, a NumPy array or a pandas column."""
 
 def tile(input: Tensor, dims: Sequence[builtins.int]) -> Tensor:
     """Like `repeat`, but counts that are missing at the front are taken as 1."""

@@ -13,11 +13,12 @@ import weakref
 from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cache
 from operator import attrgetter
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from tensorlab.autograd.modes import mode
 from tensorlab.autograd.saved import SavedTensor, already_freed
 from tensorlab.core.arrays import blank_like, transfer
+from tensorlab.core.errors import explained
 from tensorlab.core.tensor import Tensor
 
 Derivative: TypeAlias = Callable[..., Tensor | None]
@@ -30,6 +31,7 @@ NodeType = TypeVar("NodeType", bound="Node")
 NO_EDGE: Edge = (None, 0)
 NO_OPTIONS: dict[str, Any] = {}
 _clock = itertools.count()
+OUR_NAMES = {"self": "input", "result": "output"}  # For the values that PyTorch's nodes call otherwise.
 
 
 class Node:
@@ -80,6 +82,26 @@ class OperationNode(Node):
                 found[at] = derivative(grads[0], *map(values.get, needs(derivative)))
         return found
 
+    def _saved_value(self, name: str) -> Any:
+        """What PyTorch shows as `_saved_self`, `_saved_result` and so on. None if no gradient needs it."""
+        if not any(name in needs(derivative) for derivative in self._derivatives):
+            raise explained(
+                AttributeError,
+                f"'{self.name()}' object has saved nothing under that name",
+                "PyTorch's nodes keep more than tensorlab's, which keep only what their derivatives ask for.",
+            )
+        if self._saved is None:
+            raise already_freed(self.name())
+        return _unpacked((self._options | self._saved).get(name), self)
+
+    if not TYPE_CHECKING:  # A type checker would take this to mean that every name exists.
+
+        def __getattr__(self, name):
+            if not name.startswith("_saved_"):
+                raise AttributeError(f"'{self.name()}' object has no attribute '{name}'")
+            name = name.removeprefix("_saved_")
+            return self._saved_value(OUR_NAMES.get(name, name))
+
 
 class PiecesNode(Node):
     """A node for an operation that cuts one tensor into several. `join` puts their gradients together."""
@@ -118,14 +140,18 @@ _accumulating = threading.RLock()  # Threads that share a leaf would lose each o
 def accumulate(tensor: Tensor, grad: Tensor) -> None:
     if grad._shape != tensor._shape:  # The leaf has been reshaped since it was used.
         grad = grad.expand(tensor._shape)
-    with _accumulating:
-        if tensor._grad is None:
-            # A copy, because other tensors may have been handed the very same gradient.
-            tensor._grad = grad.clone() if mode.recording else transfer(blank_like(tensor), grad)
-        elif mode.recording:
-            tensor._grad = tensor._grad + grad
-        else:
-            tensor._grad.add_(grad)
+    # On one line, so that not even a debugger can stop between the work and the release.
+    with _accumulating: _add_to_grad(tensor, grad)  # noqa: E701  # fmt: skip
+
+
+def _add_to_grad(tensor: Tensor, grad: Tensor) -> None:
+    if tensor._grad is None:
+        # A copy, because other tensors may have been handed the very same gradient.
+        tensor._grad = grad.clone() if mode.recording else transfer(blank_like(tensor), grad)
+    elif mode.recording:
+        tensor._grad = tensor._grad + grad
+    else:
+        tensor._grad.add_(grad)
 
 
 def is_tracked(value: object) -> bool:
@@ -162,7 +188,7 @@ def needs(derivative: Derivative) -> tuple[str, ...]:
 @cache
 def node_class(base: type[NodeType], name: str) -> type[NodeType]:
     """Each operation has a node class of its own name, such as MulBackward0."""
-    return type(name, (base,), {"__slots__": ()})
+    return type(name, (base,), {"__slots__": (), "__module__": "builtins"})  # So it prints with no module.
 
 
 def record(result: Tensor, name: str, *inputs: tuple[object, Derivative], **values: Any) -> Tensor:

@@ -8,7 +8,9 @@ import threading
 from collections.abc import Callable, Generator
 from typing import Any, TypeVar, cast
 
+from tensorlab.backends.interrupts import sure_exit
 from tensorlab.core.errors import type_name
+from tensorlab.core.storage import inference
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -32,20 +34,24 @@ def is_grad_enabled() -> bool:
 class GradMode:
     """Sets the switch inside a `with` block or a decorated function, and puts it back afterwards."""
 
-    def __init__(self, recording: bool) -> None:
-        self._recording = recording
-        self._earlier: list[bool] = []
+    def __init__(self, recording: bool, inferring: bool | None = None) -> None:
+        self._recording, self._inferring = recording, inferring
+        self._earlier: list[tuple[bool, bool]] = []
 
     def __enter__(self) -> None:
-        self._earlier.append(mode.recording)
+        self._earlier.append((mode.recording, inference.is_on))
         mode.recording = self._recording
+        if self._inferring is not None:
+            inference.is_on = self._inferring
 
+    @sure_exit
     def __exit__(self, *exception: object) -> None:
-        mode.recording = self._earlier.pop()
+        mode.recording, inference.is_on = self._earlier[-1]
+        self._earlier.pop()
 
     def __call__(self, function: F) -> F:
         def call(*args: Any, **kwargs: Any) -> Any:
-            with GradMode(self._recording):
+            with GradMode(self._recording, self._inferring):
                 return function(*args, **kwargs)
 
         def generate(*args: Any, **kwargs: Any) -> Generator[Any, Any, Any]:
@@ -53,7 +59,7 @@ class GradMode:
             resume: Callable[[Any], Any] = steps.send
             while True:  # Between its steps, the caller's mode holds.
                 try:
-                    with GradMode(self._recording):
+                    with GradMode(self._recording, self._inferring):
                         step = resume(sent)
                 except StopIteration as finished:
                     return finished.value
@@ -100,7 +106,7 @@ class enable_grad(_BracketsOptional):
 
 
 class inference_mode(_BracketsOptional):
-    """Record nothing here. PyTorch also bars the results from later graphs; tensorlab does not.
+    """Record nothing here, and keep the tensors that are made here out of later graphs too.
 
     >>> with torch.inference_mode():
     ...     print(torch.ones(2, requires_grad=True) * 2)
@@ -108,7 +114,7 @@ class inference_mode(_BracketsOptional):
     """
 
     def __init__(self, mode: bool = True) -> None:
-        super().__init__(not mode)
+        super().__init__(not mode, inferring=bool(mode))
 
 
 class set_grad_enabled(GradMode):
@@ -127,12 +133,12 @@ class set_grad_enabled(GradMode):
         super().__enter__()
 
     def __enter__(self) -> None:
-        if not self._earlier:
-            super().__enter__()
+        self._earlier.append(self._earlier[0])  # The block ends in the mode from before this was made.
+        mode.recording = self._recording
 
     def __repr__(self) -> str:
         return f"torch.autograd.grad_mode.set_grad_enabled(mode={self._recording})"
 
     def __call__(self, function: F) -> F:
-        self.__exit__()  # Decorating a function must not change the mode outside it.
+        mode.recording, _ = self._earlier[0]  # Decorating a function must not change the mode outside it.
         return super().__call__(function)

@@ -10,7 +10,6 @@ import numpy as np
 from tensorlab.backends.mersenne import MersenneSource
 from tensorlab.backends.plain import Array, Backend, Namespace, RandomSource, Shape
 
-SHORT = 2048
 APPROXIMATE = (
     "exp", "expm1", "log", "log1p", "log2", "log10",
     "sin", "cos", "tan", "sinh", "cosh", "tanh", "arcsin", "arccos", "arctan",
@@ -30,10 +29,10 @@ def _erfinv(array: Array) -> Array:
 
 
 def _correctly_rounded(function: np.ufunc) -> Callable[[Array], Array]:
-    """NumPy's float32 versions are often a last digit off, which prints. So short arrays use float64."""
+    """NumPy's float32 versions are often a last digit off, which prints. So these work in float64."""
 
     def call(array: Array) -> Array:
-        if array.size > SHORT or array.dtype != np.float32:
+        if array.dtype != np.float32:
             return function(array)
         return function(array, dtype=np.float64).astype(np.float32)
 

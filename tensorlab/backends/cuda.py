@@ -10,8 +10,6 @@ import numpy as np
 
 from tensorlab.backends.plain import Array, Backend, Namespace, RandomSource, Shape
 
-ATOMIC_DTYPES = (np.int32, np.int64, np.float32, np.float64)
-
 
 @cache
 def why_unavailable() -> str | None:
@@ -48,7 +46,7 @@ class CudaBackend(Backend):
         from cupyx.scipy.special import erf, erfinv
 
         self._cupy = cupy
-        self.xp = Namespace(cupy, erf=erf, erfinv=erfinv, remainder=self._remainder, clip=self._clip)
+        self.xp = Namespace(cupy, erf=erf, erfinv=erfinv, clip=self._clip)
         self._pool = cupy.get_default_memory_pool()
         self.peak_bytes = 0
         cupy.cuda.set_allocator(self._allocate)
@@ -57,11 +55,6 @@ class CudaBackend(Backend):
         memory = self._pool.malloc(size)
         self.peak_bytes = max(self.peak_bytes, self._pool.used_bytes())
         return memory
-
-    def _remainder(self, dividend: Array, divisor: Array) -> Array:
-        """CuPy's own loses precision on large floats; its fmod does not."""
-        rest = self._cupy.fmod(dividend, divisor)
-        return self._cupy.where((rest != 0) & ((rest < 0) != (divisor < 0)), rest + divisor, rest)
 
     def _clip(self, array: Array, low: Array, high: Array) -> Array:
         """Spelt out, so that crossed or nan bounds give what NumPy's gives."""
@@ -79,13 +72,8 @@ class CudaBackend(Backend):
     def to_host(self, array: Array) -> np.ndarray:
         return array.get()
 
-    def add_at(self, target: Array, index: tuple[Any, ...], values: Array) -> None:
-        if target.dtype in ATOMIC_DTYPES:
-            self._cupy.add.at(target, index, values)
-            return
-        wide = target.astype(np.int32 if target.dtype.kind in "biu" else np.float32)
-        self._cupy.add.at(wide, index, values.astype(wide.dtype))
-        target[...] = wide.astype(target.dtype)
+    def adds_in(self, dtype: np.dtype) -> bool:
+        return dtype.itemsize >= 4  # CuPy's `add.at` refuses the narrow integers too.
 
     def require_matmul(self, dtype: np.dtype) -> None:
         if dtype.kind in "iu":
@@ -140,7 +128,8 @@ class CudaSource:
 
     def integers(self, count: int, span: int, wide: bool | None = None) -> Array:
         high, low = (self.uniform(2 * count, 53) * 2**32).astype(np.uint64).reshape(2, count)
-        return ((high << np.uint64(32) | low) % np.uint64(span)).astype(np.int64)
+        words = high << np.uint64(32) | low
+        return (words % np.uint64(span) if span < 2**64 else words).astype(np.int64)
 
     def permutation(self, count: int) -> Array:
         return self._cupy.argsort(self.uniform(count, 53))

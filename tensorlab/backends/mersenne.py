@@ -61,7 +61,7 @@ class MersenneSource:
     def integers(self, count: int, span: int, wide: bool | None = None) -> np.ndarray:
         """Integers in [0, span). `wide` says whether each takes two words, as those of a large span do."""
         words = self._double_words(count) if (span >= 2**28 if wide is None else wide) else self._words(count)
-        return (words % np.uint64(span)).astype(np.int64)
+        return (words % np.uint64(span) if span < 2**64 else words).astype(np.int64)
 
     def permutation(self, count: int) -> np.ndarray:
         order = np.arange(count).tolist()

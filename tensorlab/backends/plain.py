@@ -78,10 +78,18 @@ class Backend(ABC):
         """Add up along the axes, in the array's own dtype. They are kept, at size 1."""
         return array.sum(axis=axes, dtype=array.dtype, keepdims=True)
 
-    def variance(self, array: Array, axes: Shape, divisor: float) -> Array:
+    def variance(self, array: Array, axes: Shape, divisor: float, root: bool = False) -> Array:
+        """With `root`, the standard deviation. In float32, squares would overflow long before that does."""
+        variance = self.squared_deviations(array.astype(np.float64, copy=False), axes) / float(divisor)
+        return (self.xp.sqrt(variance) if root else variance).astype(array.dtype, copy=False)
+
+    def squared_deviations(self, array: Array, axes: Shape) -> Array:
+        """The sum of the squared distances from the mean."""
+        # A mean is rounded. Measuring from the first value keeps that from giving equal values a spread.
+        first = array[tuple(slice(1 if axis in axes else None) for axis in range(array.ndim))]
+        shifted = array - first
         count = array.dtype.type(np.prod([array.shape[axis] for axis in axes]))
-        deviations = array - self.sum(array, axes) / count
-        return self.sum_of_squares(deviations, axes) / array.dtype.type(divisor)
+        return self.sum_of_squares(shifted - self.sum(shifted, axes) / count, axes)
 
     def sum_of_squares(self, array: Array, axes: Shape) -> Array:
         return self.sum(array * array, axes)
@@ -125,7 +133,16 @@ class Backend(ABC):
 
     def add_at(self, target: Array, index: tuple[Any, ...], values: Array) -> None:
         """`target[index] += values`, where a position that is named twice gets both values."""
-        self.xp.add.at(target, index, values)
+        if self.adds_in(target.dtype):
+            self.xp.add.at(target, index, values)
+            return
+        wide = target.astype(np.int32 if target.dtype.kind in "biu" else np.float32)
+        self.xp.add.at(wide, index, values.astype(wide.dtype))
+        target[index] = wide[index].astype(target.dtype)
+
+    def adds_in(self, dtype: np.dtype) -> bool:
+        """Whether `add_at` can keep its totals in this dtype. In float16, 2048 + 1 is still 2048."""
+        return dtype.kind in "biu" or dtype.itemsize >= 4
 
     def multiply_at(self, target: Array, index: tuple[Array, ...], values: Array) -> None:
         """The same for `*=`. It is rare, and CuPy lacks it, so it is done on the host."""

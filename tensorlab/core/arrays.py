@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
+
 from tensorlab.backends.plain import Array
 from tensorlab.core import devices, dtypes
 from tensorlab.core.shapes import Shape, contiguous_strides, inverse_order, is_dense, memory_order
@@ -80,10 +82,12 @@ def alias(tensor: Tensor) -> Tensor:
     )
 
 
-def repoint(tensor: Tensor, source: Tensor) -> None:
-    """Make `tensor` read what `source` reads. Its history stays."""
-    for name in ("_storage", "_shape", "_strides", "_offset", "_dtype", "_device", "_array"):
-        setattr(tensor, name, getattr(source, name))
+def repoint(x: Tensor, source: Tensor) -> None:
+    """Make `x` read what `source` reads, in one step that Ctrl-C cannot split. Its history stays."""
+    x._storage, x._shape, x._strides, x._offset, x._dtype, x._device, x._array = _reading(source)
+
+
+_reading = attrgetter("_storage", "_shape", "_strides", "_offset", "_dtype", "_device", "_array")
 
 
 def working_array(tensor: Tensor, dtype: dtypes.dtype | None = None) -> Array:

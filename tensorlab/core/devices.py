@@ -6,16 +6,17 @@ import builtins
 from typing import Any, TypeAlias
 
 from tensorlab.backends import cuda
+from tensorlab.backends.interrupts import sure_exit
 from tensorlab.backends.plain import Backend
 from tensorlab.backends.tuned.blocks import TunedCpuBackend
-from tensorlab.core.errors import AcceleratorError, explained, type_name
+from tensorlab.core.errors import AcceleratorError, NamedAsInPyTorch, explained, type_name
 
 # PyTorch knows all of these. A device object can name any; tensors live only on the first two.
 DEVICE_TYPES = ("cpu", "cuda", "meta", "mps", "xpu", "xla", "hip", "hpu", "ipu", "mtia", "vulkan")
 USE_WHAT_IS_THERE = 'To run anywhere, write: device = "cuda" if torch.cuda.is_available() else "cpu"'
 
 
-class device:
+class device(metaclass=NamedAsInPyTorch):
     """The name of a place where tensors can live.
 
     >>> torch.device("cuda:1") == torch.device("cuda", 1)
@@ -24,7 +25,7 @@ class device:
     device(type='cpu')
     """
 
-    __slots__ = ("_backend", "_index", "_type")
+    __slots__ = ("_backend", "_earlier", "_index", "_type")
     _backend: Backend  # Set only on the devices that tensors are on: see `usable`.
     _type: str
     _index: int | None
@@ -39,6 +40,7 @@ class device:
             type = "cuda"
         elif not isinstance(type, str):
             raise TypeError(f"a device is a string, a number or a torch.device, not {type_name(type)}")
+        self._earlier: list[device] = []  # The default device from before each open `with` block.
         self._type, colon, number = type.partition(":")
         if colon and (index is not None or not (number.isascii() and number.isdigit())):
             raise RuntimeError(f"Invalid device string: '{type}'. Write 'cuda:0', or device('cuda', 0).")
@@ -75,11 +77,16 @@ class device:
         return device, (str(self),)
 
     def __enter__(self) -> device:
-        _defaults.append(self)
+        global _default
+        self._earlier.append(_default)
+        _default = self
         return self
 
+    @sure_exit
     def __exit__(self, *exception: object) -> None:
-        _defaults.pop()
+        global _default
+        _default = self._earlier[-1]
+        self._earlier.pop()
 
 
 DeviceLike: TypeAlias = str | int | device
@@ -87,13 +94,13 @@ DeviceLike: TypeAlias = str | int | device
 CPU = device("cpu")
 CPU._backend = TunedCpuBackend()
 GPU = device("cuda", 0)
-_defaults = [CPU]
+_default: device = CPU
 
 
 def usable(request: Any) -> device:
     """Read a `device=` argument: the answer is CPU or GPU, ready for use."""
     if request is None:
-        request = _defaults[-1]
+        request = _default
     if request is CPU:
         return CPU
     named = device(request)
@@ -116,7 +123,8 @@ def set_default_device(device: DeviceLike | None) -> None:
 
     >>> torch.set_default_device("cpu")
     """
-    _defaults[-1] = CPU if device is None else _named(device)
+    global _default
+    _default = CPU if device is None else _named(device)
 
 
 def _named(request: DeviceLike) -> device:
@@ -130,7 +138,7 @@ def get_default_device() -> device:
     >>> torch.get_default_device()
     device(type='cpu')
     """
-    return _defaults[-1]
+    return _default
 
 
 def mixed_devices(first: device, second: device) -> RuntimeError:
@@ -144,7 +152,7 @@ def mixed_devices(first: device, second: device) -> RuntimeError:
 
 def gpu_named(request: DeviceLike | None) -> device:
     """Read the argument of `.cuda()`."""
-    named = device("cuda", request) if request is None or isinstance(request, int) else device(request)
+    named = device("cuda" if request is None else request)
     if named.type != "cuda":
         raise RuntimeError(f"Invalid device, must be cuda device, not {named}")
     return named

@@ -9,7 +9,7 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 
-from tensorlab.core.errors import explained, type_name
+from tensorlab.core.errors import NamedAsInPyTorch, explained, type_name
 
 
 class Kind(IntEnum):
@@ -20,7 +20,7 @@ class Kind(IntEnum):
     FLOAT = 2
 
 
-class dtype:
+class dtype(metaclass=NamedAsInPyTorch):
     """The type of a tensor's elements.
 
     >>> torch.tensor([1, 2]).dtype, torch.float16.itemsize
@@ -114,7 +114,9 @@ def from_numpy_dtype(numpy_dtype: np.dtype) -> dtype:
     if not numpy_dtype.isnative:
         raise ValueError("given numpy array has byte order different from the native byte order")
     names = ", ".join(each._name for each in ALL)
-    raise explained(TypeError, f"can't convert np.ndarray of type {numpy_dtype}", f"tensorlab has {names}.")
+    fix = 'If it holds only numbers, use array.astype("float64").' if numpy_dtype.kind == "O" else ""
+    phrase = f"can't convert np.ndarray of type {numpy_dtype}"
+    raise explained(TypeError, phrase, f"tensorlab has {names}.", fix)
 
 
 def not_implemented_for(operation: str, refused: dtype, advice: str = "") -> NotImplementedError:
@@ -122,7 +124,7 @@ def not_implemented_for(operation: str, refused: dtype, advice: str = "") -> Not
     return explained(NotImplementedError, f"\"{operation}\" not implemented for '{refused._label}'", advice)
 
 
-class finfo:
+class finfo(metaclass=NamedAsInPyTorch):
     """The limits of a floating-point dtype.
 
     >>> torch.finfo(torch.float16).max, torch.finfo(torch.float16).eps
@@ -146,7 +148,7 @@ class finfo:
         return f"finfo({', '.join(f'{name}={getattr(self, name):g}' for name in names)}, dtype={self.dtype})"
 
 
-class iinfo:
+class iinfo(metaclass=NamedAsInPyTorch):
     """The limits of an integer dtype.
 
     >>> torch.iinfo(torch.int8)

@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Iterable
 from types import FrameType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Error = TypeVar("Error", bound=Exception)
 LIBRARY_FOLDER = os.path.dirname(os.path.dirname(__file__))
@@ -48,6 +48,20 @@ def type_name(value: object) -> str:
     return f"{package}.{kind.__name__}" if package in ("numpy", "torch", "cupy") else kind.__name__
 
 
+class NamedAsInPyTorch(type):
+    """Has a class print as `torch.Tensor`, as its instances print `torch.Size`. Its source stays findable."""
+
+    def __repr__(cls) -> str:
+        return f"<class '{cls._printed_name()}'>"
+
+    def _repr_pretty_(cls, printer: Any, cycle: bool) -> None:
+        printer.text(cls._printed_name())
+
+    def _printed_name(cls) -> str:
+        module = "torch" if cls.__module__.startswith("tensorlab.core") else cls.__module__
+        return f"{module}.{cls.__qualname__}"
+
+
 def not_a_tensor(function: str, argument: str, value: object) -> TypeError:
     found = type_name(value)
     if found.startswith("torch."):
@@ -58,7 +72,7 @@ def not_a_tensor(function: str, argument: str, value: object) -> TypeError:
         )
     elif isinstance(value, tuple) and hasattr(value, "values"):
         advice = PICK_FROM_PAIR
-    elif found in ("list", "tuple", "int", "float", "bool", "range") or found.startswith("numpy."):
+    elif found in ("list", "tuple", "int", "float", "bool", "range", "Series") or found.startswith("numpy."):
         advice = f"Make it a tensor first: torch.tensor({argument})."
     else:
         advice = ""

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from tensorlab.core.errors import explained
+from tensorlab.core.errors import NamedAsInPyTorch, explained
 
 
-class layout:
+class layout(metaclass=NamedAsInPyTorch):
     """How a tensor's elements are kept: `strided` stores them all, `sparse_coo` lists the non-zero ones.
 
     >>> torch.ones(2).layout, torch.ones(2).to_sparse().layout

@@ -98,7 +98,7 @@ class TensorMethods:
         """Where `input != other`."""
     def __neg__(self) -> Tensor:
         """`-input`."""
-    def __new__(cls: Any, *args: Any, device: DeviceLike | None = None) -> Tensor:
+    def __new__(cls: Any, *args: Any, device: DeviceLike | None = None, **others: Any) -> Tensor:
         """`Tensor(...)` is the constructor of the default tensor type."""
     def __or__(self, other: Tensor | builtins.float) -> Tensor:
         """`input | other`: for masks, where either holds. Integers combine bit by bit."""

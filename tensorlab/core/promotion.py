@@ -50,6 +50,21 @@ def result_type(tensor: Tensor | Number, other: Tensor | Number) -> dtype:
     return common_dtype(tensor, other)
 
 
+def cast_to_meet(a: dtype, b: dtype) -> tuple[str, str]:
+    """For advice: how to write the operands `a` and `b` so that they have one dtype, and lose nothing."""
+    common = promote_types(a, b)
+    if common in (a, b):
+        return ("a", "b.to(a.dtype)") if common is a else ("a.to(b.dtype)", "b")
+    return f"a.to({common})", f"b.to({common})"
+
+
+def cast_to_write(name: str, source: dtype, destination: dtype) -> str:
+    """Advice for writing the tensor `name` into x, which has another dtype."""
+    if source._kind <= destination._kind:
+        return f"Use {name}.to(x.dtype)."
+    return f"{destination} cannot hold these values, so widen the destination first: x = x.to({name}.dtype)."
+
+
 def can_cast(from_: dtype, to: dtype) -> bool:
     """Whether a result may be written into a tensor of another dtype: not if that is of a lower kind.
 

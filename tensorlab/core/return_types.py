@@ -7,6 +7,9 @@
 
 from __future__ import annotations
 
+from typing import Any, NoReturn
+
+from tensorlab.core.errors import PICK_FROM_PAIR, explained
 from tensorlab.core.tensor import Tensor
 
 
@@ -24,6 +27,22 @@ class ValuesAndIndices(tuple[Tensor, Tensor]):
 
     def __repr__(self) -> str:
         return f"torch.return_types.{type(self).__name__}(\nvalues={self[0]!r},\nindices={self[1]!r})"
+
+    def __getattr__(self, name: str) -> NoReturn:
+        phrase = f"'torch.return_types.{type(self).__name__}' object has no attribute '{name}'"
+        raise explained(AttributeError, phrase, PICK_FROM_PAIR if hasattr(Tensor, name) else "")
+
+    def __add__(self, other: Any) -> Any:
+        return tuple(self) + other if isinstance(other, tuple) else self._not_a_tensor(other)
+
+    def __radd__(self, other: Any) -> Any:
+        return other + tuple(self) if isinstance(other, tuple) else self._not_a_tensor(other)
+
+    def _not_a_tensor(self, other: object = None) -> NoReturn:
+        phrase = f"unsupported operand type: 'torch.return_types.{type(self).__name__}'"
+        raise explained(TypeError, phrase, PICK_FROM_PAIR)
+
+    __sub__ = __rsub__ = __truediv__ = __rtruediv__ = __pow__ = __neg__ = _not_a_tensor
 
 
 def _pair(name: str) -> type[ValuesAndIndices]:

@@ -6,16 +6,17 @@ import math
 import operator
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
-from tensorlab.core.errors import explained, type_name
+from tensorlab.core.errors import NamedAsInPyTorch, explained, table, type_name
 
 Shape: TypeAlias = tuple[int, ...]
 Dims: TypeAlias = int | Sequence[int]
 MOST_DIMS = 64
+NO_SUCH_DIM = "Dimension out of range"
 
 
-class Size(tuple[int, ...]):
+class Size(tuple[int, ...], metaclass=NamedAsInPyTorch):
     """A tensor's shape: a tuple of sizes.
 
     >>> shape = torch.ones(2, 3, 4).shape
@@ -38,6 +39,10 @@ class Size(tuple[int, ...]):
 
     def __repr__(self) -> str:
         return f"torch.Size({list(self)})"
+
+    def __call__(self, *dims: object) -> NoReturn:
+        advice = "x.shape takes no round brackets. Write x.shape, or x.shape[0] for one size."
+        raise explained(TypeError, "'torch.Size' object is not callable", advice)
 
     def __getitem__(self, key: Any) -> Any:
         picked = tuple.__getitem__(self, key)
@@ -89,14 +94,15 @@ def checked_shape(shape: Shape) -> Shape:
     return shape
 
 
-def wrap_dim(dim: Any, ndim: int) -> int:
+def wrap_dim(dim: Any, ndim: int, shape: Shape | None = None) -> int:
     """Count a negative dim from the end. A 0-d tensor answers to dims 0 and -1."""
     dim, count = as_int(dim, "dim"), ndim or 1
     if -count <= dim < count:
         return dim % count
     raise explained(
         IndexError,
-        f"Dimension out of range (expected to be in range of [{-count}, {count - 1}], but got {dim})",
+        f"{NO_SUCH_DIM} (expected to be in range of [{-count}, {count - 1}], but got {dim})",
+        "" if shape is None else table(shape=shape),
         f"Dimensions are counted from 0, so the last one here is dim={count - 1}, also called dim=-1.",
     )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,6 +11,13 @@ import numpy as np
 from tensorlab.backends.plain import Array
 from tensorlab.core import dtypes
 from tensorlab.core.devices import CPU, DeviceLike, device, gpu_named, usable
+
+
+class _Inference(threading.local):
+    is_on = False  # Inside `inference_mode`. Each storage that is made there is marked.
+
+
+inference = _Inference()
 
 
 class UntypedStorage:
@@ -26,6 +34,7 @@ class UntypedStorage:
     _memory: Array  # A row-major array that owns the bytes. Its own shape and dtype mean nothing.
     _device: device
     _pinned = False
+    _from_inference = False
     _resizable = True  # Not once NumPy shares the bytes: it could not be told that they had moved.
 
     def __init__(self, size: int | Sequence[int] = 0, /, *, device: DeviceLike | None = None) -> None:
@@ -144,6 +153,8 @@ def storage_of(memory: Array, device: device) -> UntypedStorage:
     """A storage that takes over a row-major array."""
     storage = object.__new__(UntypedStorage)
     storage._memory, storage._device = memory, device
+    if inference.is_on:
+        storage._from_inference = True
     return storage
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeAlias, overload
 
 from tensorlab.backends.plain import Array, Backend
 from tensorlab.core import devices, dtypes, layouts
-from tensorlab.core.errors import explained, warn
+from tensorlab.core.errors import NamedAsInPyTorch, explained, warn
 from tensorlab.core.methods import TensorMethods
 from tensorlab.core.missing import missing_attribute
 from tensorlab.core.shapes import Shape, Size, is_row_major, wrap_dim
@@ -27,7 +27,7 @@ Number: TypeAlias = bool | int | float
 NO_DIMENSIONS = "It has no dimensions. x.item() gives its value."
 
 
-class Tensor(TensorMethods):
+class Tensor(TensorMethods, metaclass=NamedAsInPyTorch):
     """A grid of numbers of one dtype, with any number of dimensions. Make one with `torch.tensor`.
 
     >>> x = torch.tensor([[1, 2, 3], [4, 5, 6]])
@@ -164,7 +164,7 @@ class Tensor(TensorMethods):
     def _existing_dim(self, dim: int) -> int:
         if not self._shape:
             raise IndexError(f"Dimension specified as {dim} but tensor has no dimensions")
-        return wrap_dim(dim, len(self._shape))
+        return wrap_dim(dim, len(self._shape), self._shape)
 
     def dim(self) -> int:
         """The number of dimensions.

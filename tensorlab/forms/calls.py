@@ -13,7 +13,7 @@ from tensorlab.core.errors import warn
 from tensorlab.core.layouts import sparse_coo
 from tensorlab.core.numbers import is_number
 from tensorlab.core.tensor import Tensor
-from tensorlab.forms.explaining import WORTH_EXPLAINING, explanation
+from tensorlab.forms.explaining import NUMPY_KEYWORDS, WORTH_EXPLAINING, explanation
 from tensorlab.forms.signatures import Form, described, last_positional, spread_signature
 
 Arguments: TypeAlias = tuple[Any, ...]
@@ -22,7 +22,6 @@ Keywords: TypeAlias = dict[str, Any]
 SPARSE_FORMS: dict[str, Form] = {}  # The few operations that take sparse tensors. `sparse.py` lists them.
 USUAL_OPERANDS = frozenset([Tensor, float, int, bool])
 SEQUENCES = (tuple, Sequence)  # A tuple is one too, but is far quicker to recognise.
-NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim"}
 # In old calls such as add(a, 2, b): the number's name now, and how many arguments there were.
 SCALE_CAME_SECOND = {
     "add": ("alpha", 3),

@@ -5,8 +5,9 @@ from __future__ import annotations
 from inspect import Parameter, Signature, signature
 from typing import Any
 
-from tensorlab.core.errors import OutOfMemoryError, explained, nearest, not_a_tensor
+from tensorlab.core.errors import OutOfMemoryError, explained, nearest, not_a_tensor, table
 from tensorlab.core.numbers import is_number, no_complex_numbers
+from tensorlab.core.shapes import NO_SUCH_DIM
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.signatures import Form
 
@@ -15,7 +16,8 @@ class DenseOnly(NotImplementedError):
     """Something asked a sparse tensor for a storage that it does not have."""
 
 
-WORTH_EXPLAINING = (TypeError, AttributeError, MemoryError, DenseOnly)
+WORTH_EXPLAINING = (TypeError, AttributeError, IndexError, MemoryError, DenseOnly)
+NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim"}
 OLD_KEYWORDS = {
     "seq": "tensors",
     "tensor": "input",
@@ -42,8 +44,19 @@ def explanation(form: Form, error: Exception, args: tuple[Any, ...], kwargs: dic
     if isinstance(error, DenseOnly):
         advice = "Convert it first, with x.to_dense()."
         return explained(NotImplementedError, f"tensorlab cannot run '{name}' on a sparse tensor", advice)
+    if isinstance(error, IndexError):
+        return _with_shape(error, args)
     expected = signature(form)
     return _wrong_keyword(name, expected, kwargs) or _wrong_arguments(name, expected, args, kwargs) or error
+
+
+def _with_shape(error: IndexError, args: tuple[Any, ...]) -> IndexError:
+    """For a dim that does not exist, show the shape of the tensor that the caller gave."""
+    phrase, *paragraphs = str(error).split("\n\n")
+    if not (phrase.startswith(NO_SUCH_DIM) and args and isinstance(args[0], Tensor)):
+        return error
+    others = [each for each in paragraphs if not each.startswith("    shape")]
+    return explained(IndexError, phrase, table(shape=args[0]._shape), *others)
 
 
 def _out_of_memory(error: MemoryError) -> RuntimeError:
@@ -56,9 +69,11 @@ def _out_of_memory(error: MemoryError) -> RuntimeError:
 def _wrong_keyword(name: str, expected: Signature, kwargs: dict[str, Any]) -> TypeError | None:
     known = expected.parameters
     for key in kwargs:
-        if key not in known:
+        if key not in known and (NUMPY_KEYWORDS.get(key) not in known or NUMPY_KEYWORDS[key] in kwargs):
             successor = OLD_KEYWORDS.get(key)
             advice = f"It is now called '{successor}'." if successor in known else nearest(key, known)
+            if "axis" in kwargs and "out" in kwargs:  # That is how np.mean(x) hands its work to x.mean.
+                advice = f"NumPy's functions need an array: np.{name}(x.detach().cpu().numpy())."
             phrase = f"{name}() got an unexpected keyword argument '{key}'"
             return explained(TypeError, phrase, f"{advice} {_usage(name, expected)}".strip())
     return None

@@ -1,6 +1,7 @@
 """Writing into a tensor that already exists: the in-place forms, and `out=`.
 
-Every write is counted, so that autograd can tell when a tensor that it saved has changed.
+Every write is counted, so that autograd can tell when a tensor that it saved has changed. It is counted
+before it is made, because Ctrl-C may stop it half way.
 """
 
 from __future__ import annotations
@@ -8,6 +9,7 @@ from __future__ import annotations
 import gc
 import math
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from tensorlab.autograd.aliasing import OVERLAPPING_TARGET, record_write, require_writable
@@ -15,6 +17,7 @@ from tensorlab.autograd.derivatives import zero_slope
 from tensorlab.autograd.graph import (
     Derivative,
     OperationNode,
+    attach,
     edge_to,
     is_tracked,
     node_class,
@@ -22,11 +25,18 @@ from tensorlab.autograd.graph import (
     set_history,
 )
 from tensorlab.autograd.modes import mode
+from tensorlab.autograd.saved import require_inference_mode
 from tensorlab.core.arrays import alias, assemble, blank_like, common_device, repoint, transfer
 from tensorlab.core.errors import cannot_grow, explained, not_a_tensor, table, warn
 from tensorlab.core.promotion import can_cast
 from tensorlab.core.shapes import Shape, contiguous_strides, is_dense
 from tensorlab.core.tensor import Tensor
+
+Change = Callable[[], object]
+SYMBOLS = {
+    "add": "+", "sub": "-", "mul": "*", "div": "/", "true_divide": "/", "floor_divide": "//",
+    "remainder": "%", "pow": "**", "bitwise_and": "&", "bitwise_or": "|", "bitwise_xor": "^",
+}  # fmt: skip
 
 
 def begin_write(target: Tensor, *sources: Any, repeats_allowed: bool = False) -> bool:
@@ -34,7 +44,9 @@ def begin_write(target: Tensor, *sources: Any, repeats_allowed: bool = False) ->
     recorded = mode.recording and (is_tracked(target) or any(map(is_tracked, sources)))
     if recorded:
         require_writable(target)
-    if 0 in target._strides and not repeats_allowed:
+    if target._storage._from_inference:
+        require_inference_mode("Inplace update to inference tensor outside InferenceMode is not allowed.")
+    if 0 in target._strides and 0 not in target._shape and not repeats_allowed:
         _refuse_repeats(target)
     for source in sources:
         shares_storage = isinstance(source, Tensor) and source._storage is target._storage
@@ -68,14 +80,42 @@ def _partly_overlap(first: Tensor, second: Tensor) -> bool:
     return one.start < other.stop and other.start < one.stop
 
 
-def end_write(target: Tensor, name: str, *inputs: tuple[object, Derivative], **values: Any) -> Tensor:
-    """Count a write that has been made, and record it as `graph.record` would."""
-    if mode.recording and any(is_tracked(input) for input, _ in inputs):
-        result = record(alias(target), name, *inputs, **values)
-        if result._grad_fn is not None:
-            record_write(target, result)
-    target._writes[0] += 1
+def write(
+    target: Tensor, change: Change, name: str, *inputs: tuple[object, Derivative], **values: Any
+) -> Tensor:
+    """Make a write that has passed its checks, by calling `change`. Record it as `graph.record` would."""
+    is_recorded = mode.recording and any(is_tracked(input) for input, _ in inputs)
+    _commit(target, change, record(alias(target), name, *inputs, **values) if is_recorded else None)
     return target
+
+
+def _commit(target: Tensor, change: Change, result: Tensor | None, take_history: Any = record_write) -> None:
+    """Count the write, make it, and give the target the history of `result`, if that has one."""
+    if result is None or result._grad_fn is None:
+        target._writes[0] += 1
+        change()
+        return
+    try:
+        target._writes[0] += 1
+        change()
+        take_history(target, result)
+    except BaseException:  # Neither the old history nor the new one may fit the values now.
+        _spoil_history(target if target._base is None else target._base, result)
+        raise
+
+
+def _spoil_history(tensor: Tensor, cause: Tensor) -> None:
+    def refuse(grad: Tensor) -> Tensor:
+        raise explained(
+            RuntimeError,
+            "An in-place operation on a tensor in this graph was interrupted.",
+            "Its values and its history may no longer agree. Compute the result again.",
+        )
+
+    if tensor._grad_fn is not None or not tensor._requires_grad:  # A parameter must stay a leaf.
+        spoilt = alias(tensor)
+        attach(spoilt, "InterruptedWrite", [(tensor, refuse), (cause, refuse)], {})
+        set_history(tensor, (spoilt._grad_fn, 0))
 
 
 def stand_in(tensor: Tensor, values: Tensor) -> Tensor:
@@ -98,6 +138,9 @@ def on_a_copy(writer: Callable[..., Tensor]) -> Callable[..., Tensor]:
 
 def in_place(definition: Callable[..., Tensor]) -> Callable[..., Tensor]:
     """Compute the result as usual, then write it over the input."""
+    name = definition.__name__
+    symbol = SYMBOLS.get(name)
+    instead = f"a = a {symbol} b, not a {symbol}= b" if symbol else f"x = x.{name}(...), not x.{name}_(...)"
 
     def call(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
         recorded = begin_write(input, *args, *kwargs.values())
@@ -107,15 +150,15 @@ def in_place(definition: Callable[..., Tensor]) -> Callable[..., Tensor]:
             raise cannot_grow(
                 input._shape,
                 result._shape,
-                "An in-place operation cannot change its tensor's shape. "
-                "Make a new one: a = a + b, not a += b.",
+                f"An in-place operation cannot change its tensor's shape. Make a new one: {instead}.",
             )
-        _store(input, result)
-        node = result._grad_fn
+        change, node = (
+            _storing(input, result, f"Make a new tensor: {instead}. Or cast first."),
+            result._grad_fn,
+        )
         if node is None:
-            return end_write(input, f"{definition.__name__.title()}Backward0", (input, zero_slope))
-        record_write(input, result)
-        input._writes[0] += 1
+            return write(input, change, f"{name.title()}Backward0", (input, zero_slope))
+        _commit(input, change, result)
         if isinstance(node, OperationNode) and node._saved and "output" in node._saved:
             node._saved["output"].watch(input)  # A later write to the input spoils what was saved.
         return input
@@ -135,18 +178,20 @@ def in_place_view(definition: Callable[..., Tensor]) -> Callable[..., Tensor]:
             raise RuntimeError(
                 "Under no_grad, this would put the gradient in the wrong order. Use x.detach()."
             )
-        repoint(input, view)
-        input._accumulator = None
-        input._writes[0] += 1
         if (node := view._grad_fn) is not None:
             # PyTorch numbers an in-place node after the others of its name. Squeeze has three of those.
             number = int(node.name()[-1]) + (3 if definition.__name__ == "squeeze" else 1)
             node.__class__ = node_class(OperationNode, f"{node.name()[:-1]}{number}")
-            set_history(input, (node, 0))
-            input._history_version = input._writes[0]
+        input._accumulator = None
+        _commit(input, lambda: repoint(input, view), view, _take_views_history)
         return input
 
     return call
+
+
+def _take_views_history(input: Tensor, view: Tensor) -> None:
+    set_history(input, (view._grad_fn, 0))
+    input._history_version = input._writes[0]
 
 
 def _reordered_unnoticeably(before: Tensor, after: Tensor) -> bool:
@@ -157,17 +202,16 @@ def _reordered_unnoticeably(before: Tensor, after: Tensor) -> bool:
     return before._shape == after._shape and steps[0] != steps[1]
 
 
-def _store(target: Tensor, result: Tensor) -> None:
+def _storing(target: Tensor, result: Tensor, advice: str) -> Change:
     if result._dtype is not target._dtype and not can_cast(result._dtype, target._dtype):
         raise explained(
             RuntimeError,
             f"result type {result._dtype._label} can't be cast to the desired output "
             f"type {target._dtype._label}",
             table(result=result._dtype, destination=target._dtype),
-            "A write cannot change a tensor's dtype. Make a new tensor: a = a / b, not a /= b. "
-            "Or cast first.",
+            f"A write cannot change a tensor's dtype. {advice}",
         )
-    common_device(target, result)._backend.assign(target._array, result._array)
+    return partial(common_device(target, result)._backend.assign, target._array, result._array)
 
 
 def into(out: Any, definition: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -201,8 +245,7 @@ def _write_result(target: Tensor, values: Tensor, sources: list[Any]) -> None:
             )
         resize(target, values._shape)
     begin_write(target, *sources)
-    _store(target, values)
-    target._writes[0] += 1
+    _commit(target, _storing(target, values, "Leave out `out=`, and use the tensor that is returned."), None)
 
 
 def _flattened(values: Iterable[Any]) -> Iterable[Any]:
@@ -220,8 +263,9 @@ def resize(tensor: Tensor, shape: Shape) -> None:
                 RuntimeError, "Trying to resize storage that is not resizable", "NumPy shares its memory."
             )
         old = storage._elements()
-        storage._memory = tensor._backend.xp.zeros(needed, old.dtype)
-        storage._memory[: old.size] = old
+        longer = tensor._backend.xp.zeros(needed, old.dtype)
+        longer[: old.size] = old
+        storage._memory = longer
         for other in gc.get_referrers(storage) if old.size else ():  # Its other views must follow the move.
             if isinstance(other, Tensor):
                 repoint(other, assemble(storage, other._dtype, other._shape, other._strides, other._offset))

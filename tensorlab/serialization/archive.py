@@ -10,9 +10,14 @@ import numpy as np
 
 from tensorlab.core.errors import explained
 
-OLD_FORMAT_MARK = b"\x8a\nl\xfc\x9cF\xf9 j\xa8P\x19"
 MOST_EXPANSION = 100  # A .pt file is not compressed, but one that was zipped again may be.
 PIECE = 2**24
+TAR_MARKS = (b"././@PaxHeader", b"sys_info\0")
+
+
+def damaged(label: str, how: str) -> RuntimeError:
+    advice = "It may have been cut short. Save or download it again."
+    return explained(RuntimeError, f"{label} is damaged: {how}.", advice)
 
 
 class Archive:
@@ -26,13 +31,10 @@ class Archive:
         if not head:
             advice = "If it is a buffer that was just written to, rewind it first: buffer.seek(0)."
             raise explained(EOFError, f"Ran out of input: there is nothing to read in {label}.", advice)
-        if OLD_FORMAT_MARK in head:
-            advice = "Load it in PyTorch and save it again, without _use_new_zipfile_serialization=False."
-            raise explained(
-                RuntimeError,
-                f"{label} is in the format of PyTorch before 1.6, which tensorlab cannot read.",
-                advice,
-            )
+        if head.startswith(TAR_MARKS):
+            advice = "Load it in PyTorch, with weights_only=False if you trust it, and save it again."
+            phrase = f"{label} is in the tar format of PyTorch's first releases, which tensorlab cannot read."
+            raise explained(RuntimeError, phrase, advice)
         if not head.startswith(b"PK\x03\x04"):
             raise pickle.UnpicklingError(
                 f"{label} is not a file from torch.save: it is not a zip archive. It begins {head[:16]!r}."
@@ -40,20 +42,16 @@ class Archive:
         try:
             self._zip = zipfile.ZipFile(file)
         except Exception as error:  # zipfile has no one type for a bad archive.
-            raise self.damaged(f"its list of contents is missing or broken ({error})") from None
+            raise damaged(self.label, f"its list of contents is missing or broken ({error})") from None
         entries = self._zip.infolist()
         if sum(entry.file_size for entry in entries) > MOST_EXPANSION * size:
-            raise self.damaged("it claims to hold far more than its own size")
+            raise damaged(self.label, "it claims to hold far more than its own size")
+        if not any(entry.CRC for entry in entries):  # PyTorch can be told to write no checksums.
+            for entry in entries:
+                del entry.CRC
         self._entries = {entry.filename.partition("/")[2]: entry for entry in entries}
         if "data.pkl" not in self._entries or "constants.pkl" in self._entries:
             raise RuntimeError(f"{label} is a zip archive, but not one from torch.save.")
-
-    def damaged(self, how: str) -> RuntimeError:
-        return explained(
-            RuntimeError,
-            f"{self.label} is damaged: {how}.",
-            "It may have been cut short. Save or download it again.",
-        )
 
     def __contains__(self, name: str) -> bool:
         return name in self._entries
@@ -62,14 +60,14 @@ class Archive:
         entry = self._entries.get(name)
         if entry is None or expected not in (None, entry.file_size):
             found = "is missing" if entry is None else f"has {entry.file_size} bytes, not {expected}"
-            raise self.damaged(f"its record {name!r} {found}")
+            raise damaged(self.label, f"its record {name!r} {found}")
         content = bytearray()  # It grows only as bytes really arrive.
         try:
             with self._zip.open(entry) as record:
                 while piece := record.read(PIECE):
                     content += piece
         except Exception as error:
-            raise self.damaged(f"its record {name!r} cannot be read ({error})") from None
+            raise damaged(self.label, f"its record {name!r} cannot be read ({error})") from None
         if len(content) != entry.file_size:
-            raise self.damaged(f"its record {name!r} ends early")
+            raise damaged(self.label, f"its record {name!r} ends early")
         return np.frombuffer(content, np.uint8)

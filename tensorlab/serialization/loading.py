@@ -13,7 +13,8 @@ from tensorlab.core import dtypes
 from tensorlab.core.devices import CPU, DeviceLike, device, usable
 from tensorlab.core.errors import explained, type_name
 from tensorlab.core.storage import TypedStorage, UntypedStorage, storage_of
-from tensorlab.serialization.archive import Archive
+from tensorlab.serialization.archive import Archive, damaged
+from tensorlab.serialization.old_format import MARK, OldFile
 from tensorlab.serialization.unpickling import Refused, Unpickler
 
 MapLocation: TypeAlias = (
@@ -28,7 +29,7 @@ def load(
     *,
     weights_only: bool | None = None,
 ) -> Any:
-    """Read what `save` wrote, here or in PyTorch.
+    """Read what `save` wrote, here or in PyTorch, old or new.
 
     `map_location` says where tensors go: a device, a dict from saved devices to others, or a function of
     a storage and its saved device. `weights_only=False` allows any object, and lets the file run code.
@@ -41,7 +42,7 @@ def load(
     """
     if isinstance(f, str | os.PathLike):
         with open(f, "rb") as file:
-            return _read(Archive(file, repr(os.fspath(f))), map_location, weights_only is not False)
+            return _read(_opened(file, repr(os.fspath(f))), map_location, weights_only is not False)
     if isinstance(f, io.TextIOBase):
         raise explained(
             TypeError,
@@ -53,10 +54,16 @@ def load(
             f"'{type_name(f)}' object has no attribute 'seek'. "
             "Give a path, a binary file or io.BytesIO(data)."
         )
-    return _read(Archive(f, "the file"), map_location, weights_only is not False)
+    return _read(_opened(f, "the file"), map_location, weights_only is not False)
 
 
-def _read(archive: Archive, map_location: MapLocation, weights_only: bool) -> Any:
+def _opened(file: IO[bytes], label: str) -> Archive | OldFile:
+    start, head = file.tell(), file.read(32)
+    file.seek(start)
+    return OldFile(file, label) if MARK in head else Archive(file, label)
+
+
+def _read(archive: Archive | OldFile, map_location: MapLocation, weights_only: bool) -> Any:
     version = archive.read("version").tobytes().strip() if "version" in archive else b"1"
     if not version.isdigit() or len(version) > 4 or int(version) > NEWEST_VERSION:
         raise RuntimeError(
@@ -79,13 +86,15 @@ def _read(archive: Archive, map_location: MapLocation, weights_only: bool) -> An
 
     description = archive.read("data.pkl").tobytes()
     try:
-        return Unpickler(description, find_storage, weights_only).load()
+        return Unpickler(io.BytesIO(description), find_storage, weights_only).load()
     except Refused as refusal:
         raise refusal.error from None
     except Exception as error:
         if not weights_only:
             raise
-        raise archive.damaged(f"its description makes no sense ({type(error).__name__}: {error})") from None
+        raise damaged(
+            archive.label, f"its description makes no sense ({type(error).__name__}: {error})"
+        ) from None
 
 
 def _placed(storage: UntypedStorage, location: str, map_location: MapLocation) -> UntypedStorage:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import pickle
+import struct
 import sys
 from collections import OrderedDict
 from types import ModuleType
@@ -20,6 +21,8 @@ from tensorlab.nn.parameter import Parameter
 from tensorlab.ops.attributes.sparse import SparseTensor
 
 FORMAT_VERSION = "3"
+ALIGNMENT = 64  # Each record starts at a multiple of this, so that PyTorch can map the file into memory.
+HEADER_BYTES, LARGE_HEADER_BYTES = 30, 50  # Before a record of a zip, besides its name and its padding.
 
 
 class Name:
@@ -153,9 +156,23 @@ def _write(file: IO[bytes], obj: object, protocol: int) -> None:
     pickler = Pickler(description, protocol)
     pickler.dump(obj)
     with zipfile.ZipFile(file, "w") as archive:
-        # ZipInfo's fixed date makes the same object give the same bytes.
-        archive.writestr(zipfile.ZipInfo("archive/data.pkl"), description.getvalue())
-        archive.writestr(zipfile.ZipInfo("archive/byteorder"), sys.byteorder)
+
+        def add(name: str, content: bytes | memoryview) -> None:
+            entry = zipfile.ZipInfo(f"archive/{name}")  # Its fixed date makes one object give one file.
+            is_large = len(content) > 2**30
+            header = (LARGE_HEADER_BYTES if is_large else HEADER_BYTES) + len(entry.filename)
+            entry.extra = _padding(archive.start_dir + header)
+            with archive.open(entry, "w", force_zip64=is_large) as record:
+                record.write(content)
+
+        add("data.pkl", description.getvalue())
+        add("byteorder", sys.byteorder.encode())
         for key, record in pickler.storages.values():
-            archive.writestr(zipfile.ZipInfo(f"archive/data/{key}"), record.storage._host_bytes().data)  # type: ignore[arg-type]
-        archive.writestr(zipfile.ZipInfo("archive/version"), f"{FORMAT_VERSION}\n")
+            add(f"data/{key}", record.storage._host_bytes().data)
+        add("version", f"{FORMAT_VERSION}\n".encode())
+
+
+def _padding(position: int) -> bytes:
+    """A field of a zip's header that says nothing, and ends at the next aligned position."""
+    length = -(position + 4) % ALIGNMENT
+    return struct.pack("<2sH", b"FB", length) + bytes(length)

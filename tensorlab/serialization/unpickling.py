@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import io
 import pickle
 from collections import Counter, OrderedDict
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import IO, Any, ClassVar
 
 from tensorlab.core import dtypes, layouts
 from tensorlab.core.arrays import assemble
 from tensorlab.core.devices import device
 from tensorlab.core.errors import explained
 from tensorlab.core.shapes import Size, as_ints
-from tensorlab.core.storage import TypedStorage
+from tensorlab.core.storage import TypedStorage, storage_of
 from tensorlab.core.tensor import Tensor
 from tensorlab.nn.parameter import Parameter
 from tensorlab.ops.attributes.sparse import sparse_coo_tensor, sparse_of
@@ -35,7 +34,6 @@ NEVER_NEEDED = b"".join(
         pickle.BYTEARRAY8,
         pickle.INST,
         pickle.OBJ,
-        pickle.NEWOBJ,
         pickle.NEWOBJ_EX,
         pickle.EXT1,
         pickle.EXT2,
@@ -69,6 +67,33 @@ def _sparse(layout: layouts.layout, parts: tuple[Any, ...]) -> Tensor:
     return sparse_of(coordinates.long(), entries, checked._shape, parts[3:] == (True,))
 
 
+def _with_attributes(tensor: Tensor, state: Any) -> Tensor:
+    """Give a tensor the attributes that a user set on it. None may replace a part of the tensor itself."""
+    for each in state if isinstance(state, tuple) else [state]:  # A class with slots saves two dicts.
+        for name, value in dict.items(each or {}):
+            if not isinstance(tensor, Tensor) or hasattr(type(tensor), name):
+                raise ValueError(f"a tensor cannot be given the attribute {name!r}")
+            setattr(tensor, name, value)
+    return tensor
+
+
+def _of_type(rebuild: Callable[..., Tensor], kind: Any, args: tuple[Any, ...], state: Any) -> Tensor:
+    tensor = rebuild(*args)
+    if kind is not PLAIN_TENSOR:
+        if not issubclass(kind, Tensor):  # Only weights_only=False lets a file name a subclass.
+            raise TypeError("expected a type of tensor")
+        tensor.__class__ = kind
+    return _with_attributes(tensor, state)
+
+
+def _part_of(storage: TypedStorage, start: int, count: int) -> TypedStorage:
+    """Very old files can describe one storage as a stretch of another."""
+    if not 0 <= start <= start + count <= len(storage):
+        raise ValueError("a part of a storage is out of bounds")
+    cells = storage.untyped()._elements(storage.dtype)[start : start + count]
+    return TypedStorage(wrap_storage=storage_of(cells, storage.device), dtype=storage.dtype)
+
+
 def _listed(values: Any) -> list[Any]:
     if not isinstance(values, list | tuple):
         raise TypeError("expected a list")
@@ -79,9 +104,11 @@ def _text_as_bytes(text: str, encoding: str) -> bytes:
     return text.encode("latin1")
 
 
+VERSION_TEXT = object()  # What `torch.__version__` is an instance of. It is loaded as a plain string.
+PLAIN_TENSOR = object()  # Stands for the class, which a file could call to take any amount of memory.
 LAYOUTS = {str(each): each for each in (layouts.strided, layouts.sparse_coo, layouts.sparse_csr)}
 ALLOWED: dict[str, Any] = {
-    "collections.OrderedDict": lambda: OrderedDict(),
+    "collections.OrderedDict": lambda pairs=(): OrderedDict(_listed(pairs)),  # Python 2 gave it the pairs.
     "collections.Counter": lambda counts: Counter(dict.copy(counts)),
     "builtins.set": lambda items=(): set(_listed(items)),
     "builtins.bytearray": lambda content=b"": bytearray(b"" + content),
@@ -91,12 +118,21 @@ ALLOWED: dict[str, Any] = {
     "torch.Size": lambda sizes: Size(as_ints(sizes, "size")),
     "torch.device": lambda *name: device(*name),
     "torch.serialization._get_layout": lambda name: LAYOUTS[name],
+    "torch.torch_version.TorchVersion": VERSION_TEXT,
+    "torch.Tensor": PLAIN_TENSOR,
+    "torch._tensor._rebuild_from_type_v2": _of_type,
+    "torch._tensor._rebuild_from_type": _of_type,
+    "torch._utils._rebuild_tensor": _tensor,
     "torch._utils._rebuild_tensor_v2": _tensor,
+    "torch.nn.parameter.Parameter": lambda data, requires_grad=True: Parameter(data, requires_grad),
+    "torch._utils._rebuild_parameter_with_state": lambda data, requires_grad, hooks, state: _with_attributes(
+        Parameter(data, requires_grad), state
+    ),
     "torch._utils._rebuild_parameter": lambda data, requires_grad, hooks: Parameter(data, requires_grad),
     "torch._utils._rebuild_sparse_tensor": _sparse,
     "torch.storage.UntypedStorage": dtypes.uint8,
     **{f"torch.{each._name}": each for each in dtypes.ALL},
-    **{f"torch.{each._label}Storage": each for each in dtypes.ALL},
+    **{f"{home}.{each._label}Storage": each for each in dtypes.ALL for home in ("torch", "torch.cuda")},
 }
 
 
@@ -106,13 +142,13 @@ class Unpickler(pickle._Unpickler):  # The pure-Python one: the fast one allocat
     metastack: list[list[Any]]
 
     def __init__(
-        self, description: bytes, find_storage: Callable[..., TypedStorage], weights_only: bool
+        self, description: IO[bytes], find_storage: Callable[..., TypedStorage], weights_only: bool
     ) -> None:
-        super().__init__(io.BytesIO(description))
+        super().__init__(description, encoding="utf-8")  # That is for the strings of Python 2.
         self._find_storage, self._weights_only = find_storage, weights_only
         self._tuples: dict[int, tuple[tuple[Any, ...], int, int]] = {}
-        if weights_only:
-            self.dispatch = self.dispatch | self._careful_steps()  # type: ignore[misc]
+        steps = self._careful_steps() if weights_only else {}
+        self.dispatch = self.dispatch | steps | {pickle.NEWOBJ[0]: Unpickler._new_object}  # type: ignore[misc]
 
     def find_class(self, module: str, name: str) -> Any:
         full_name = f"{'builtins' if module == '__builtin__' else module}.{name}"
@@ -133,10 +169,20 @@ class Unpickler(pickle._Unpickler):  # The pure-Python one: the fast one allocat
         return super().find_class(module, name)
 
     def persistent_load(self, pid: Any) -> TypedStorage:
-        kind, dtype, key, location, count = pid
-        if (kind, *map(type, pid[1:])) != ("storage", dtypes.dtype, str, str, int):
+        if pid[0] == "module":  # The old format kept the source of a model's class beside it.
+            return pid[1]
+        kind, dtype, key, location, count = pid[:5]
+        if (kind, *map(type, pid[1:5])) != ("storage", dtypes.dtype, str, str, int):
             raise ValueError("a storage is described wrongly")
-        return self._find_storage(key, dtype, count, location)
+        storage = self._find_storage(key, dtype, count, location)
+        return _part_of(storage, *pid[5][1:]) if any(pid[5:]) else storage
+
+    def _new_object(self) -> None:
+        kind, args = self.stack[-2:]
+        if kind is VERSION_TEXT and list(map(type, args)) == [str]:
+            self.stack[-2:] = args
+        else:
+            (Unpickler._refuse_step if self._weights_only else Unpickler.dispatch[pickle.NEWOBJ[0]])(self)
 
     def _careful_steps(self) -> dict[int, Step]:
         """Pickle's instructions, with those that could do harm checked or taken away."""

@@ -29,9 +29,8 @@ def public_names(owner=tensorlab, prefix=""):
         if inspect.ismodule(value):
             found |= public_names(value, f"{prefix}{name}.")
         elif prefix + name in WITH_MEMBERS:
-            members = {
-                key: each for key, each in vars(value).items() if callable(each) or isinstance(each, property)
-            }
+            own = {key: getattr(value, key) for key in vars(value)}
+            members = {key: each for key, each in own.items() if callable(each) or isinstance(each, property)}
             public = [
                 key for key in members if (key[0] != "_" or key.endswith("__")) and key not in HOUSEKEEPING
             ]

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 import tensorlab as torch
@@ -15,7 +16,7 @@ CASES = [
     ("a, b = ones(4, 3), ones(5, 3)", "a @ b", RuntimeError, "a @ b.t()", "{}"),
     ("a, b = ones(3, 4), ones(3, 5)", "a @ b", RuntimeError, "a.t() @ b", "{}"),
     ("a, b = ones(2, 4, 3), ones(2, 5, 3)", "a @ b", RuntimeError, "a @ b.mT", "{}"),
-    ("a, b = ones(2, 2), ones(2, 2).double()", "a @ b", RuntimeError, "a @ b.to(a.dtype)", "{}"),
+    ("a, b = ones(2, 2), ones(2, 2).double()", "a @ b", RuntimeError, "a.to(b.dtype) @ b", "{}"),
     ("x = ones(4, 3)", "x.view(2, 5)", RuntimeError, "x.reshape(2, -1)", "{}"),
     ("x = ones(4, 3).t()", "x.view(-1)", RuntimeError, "x.reshape(12)", "{}"),
     ("x = ones(2, 3, 4)", "x.t()", RuntimeError, "x.transpose(-2, -1)", "{}"),
@@ -109,11 +110,79 @@ CASES = [
 ]
 
 
+# What is set up, the mistake, a fix that the message must contain, that fix in use, and what was meant.
+MEANT = [
+    ("x = T([1.0, 3.0])", "x ^ 2", "x ** 2", "{}", [1, 9]),
+    ("x = T([1.0, 3.0])", "x > 0 & x < 2", "(x > 0) & (x < 2)", "{}", [True, False]),
+    ("x = T([1.0, -3.0])", "x > 0 | x < 2", "(x > 0) | (x < 2)", "{}", [True, True]),
+    ("x = T([1.0, -3.0])", "~x > 0", "~(x > 0)", "{}", [False, True]),
+    ("a, b = T([1, 2]), T([0.5, 0.25])", "a @ b", "a.to(b.dtype) @ b", "{}", 1),
+    ("a, b = T([0.5, 0.25]), T([1, 2])", "a @ b", "a @ b.to(a.dtype)", "{}", 1),
+    ("a, b = T([1]), T([1.5])", "a.isclose(b)", "a.to(b.dtype)", "{}.isclose(b)", [False]),
+    ("a, b = T([1]), 0.5", "a.add_(b)", "a = a + b", "{}; a", [1.5]),
+    ("a, b = T([3]), 0.5", "a *= b", "a = a * b", "{}; a", [1.5]),
+    ("a, b = T([3]), T([1, 2])", "a -= b", "a = a - b", "{}; a", [2, 1]),
+    ("x = T([4])", "x.sqrt_()", "x = x.sqrt(", "{}); x", [2]),
+    (
+        "x, values = T([1]), T([0.5])",
+        "x[[0]] = values",
+        "x = x.to(values.dtype)",
+        "{}; x[[0]] = values; x",
+        [0.5],
+    ),
+    ("x, values = T([0.5]), T([1])", "x[[0]] = values", "values.to(x.dtype)", "x[[0]] = {}; x", [1]),
+    (
+        "x, i, src = T([1]), T([0]), T([0.5])",
+        "x.scatter(0, i, src)",
+        "x = x.to(src.dtype)",
+        "{}; x.scatter(0, i, src)",
+        [0.5],
+    ),
+    ("x, index = T([5, 6]), T([0.0, 1.0])", "x[index]", "index.bool()", "x[{}]", [6]),
+    ("x = T([0.2, 0.7, 0.7])", "x.bincount()", "x.unique(return_counts=True)", "{}[1]", [1, 2]),
+    ("x = T([1.0, 3.0])", "np.std(x)", "np.std(x.detach().cpu().numpy())", "{}", 1),
+    ("x = leaf(2)", "np.mean(x)", "np.mean(x.detach().cpu().numpy())", "{}", 1),
+    ("x, a = T([2]), np.array([3])", "a * x", "'numpy.ndarray' and 'Tensor'", "T(a) * x # {}", [6]),
+    ("array = np.array([1.5, True], object)", "T(array)", 'array.astype("float64")', "T({})", [1.5, 1]),
+    ("x = ones(2, 3)", "x.shape(0)", "x.shape[0]", "T({})", 2),
+    ("x = T([[1, 5]])", "x.max(1) + 1", ".values", "x.max(1){} + 1", [6]),
+    ("x = T([[1, 5]])", "1 - x.max(1)", ".values", "1 - x.max(1){}", [-4]),
+    ("x = T([1, 5])", "x.max(0).item()", ".values", "x.max(0){}", 5),
+    (
+        "data = [1]",
+        "torch.Tensor(data, requires_grad=True)",
+        "torch.tensor(data, dtype=torch.float32, requires_grad=True)",
+        "{}",
+        [1],
+    ),
+    ("x = torch.inference_mode()(ones)(1)", "leaf(1) * x", "x.clone()", "leaf(1) * {}", [1]),
+]
+
+
 def run(*code):
-    exec(
-        "\n".join(code),
-        {"torch": torch, "ones": torch.ones, "leaf": lambda n: torch.ones(n, requires_grad=True)},
-    )
+    names = {"torch": torch, "np": np, "T": torch.tensor, "ones": torch.ones}
+    names["leaf"] = lambda n: torch.ones(n, requires_grad=True)
+    exec("\n".join(code), names)
+    return names
+
+
+@pytest.mark.parametrize(
+    ("setup", "mistake", "fix", "mended", "meant"), MEANT, ids=[case[1] for case in MEANT]
+)
+def test_the_suggested_fix_gives_what_was_meant(setup, mistake, fix, mended, meant):
+    with pytest.raises(Exception, match=re.escape(fix)):
+        run(setup, mistake)
+    *steps, last = mended.format(fix).split("; ")
+    assert run(setup, *steps, f"result = {last}")["result"].tolist() == meant
+
+
+@pytest.mark.parametrize(
+    "code", ["x.sum(2)", "torch.softmax(x, -3)", "x.size(2)", "x.nanmean(2)", "x.unsqueeze(3)"]
+)
+def test_a_dim_that_does_not_exist_shows_the_shape_once(code):
+    with pytest.raises(IndexError) as raised:
+        run("x = ones(4, 3)", code)
+    assert str(raised.value).count("shape  [4, 3]") == 1
 
 
 @pytest.mark.filterwarnings("error::UserWarning", "ignore::SyntaxWarning")

@@ -165,7 +165,6 @@ REFUSED_DTYPES = [
 OPERATIONS = ROUNDING + RESULTS + LAYOUTS + ON_THE_STAND_IN + ERROR_INPUTS + REFUSED_DTYPES
 
 EXAMPLES = [
-    case("inference_mode: y._version", ALLOWED, "inference_mode is no_grad here."),
     case("sort: x.sort()", "values", "PyTorch's sort is not stable unless asked. Ours always is."),
     case(
         "sparse.mm: a = torch.tensor([[1.0, 0, 2], [0, 3, 0]]).to_sparse().requires_grad_()",

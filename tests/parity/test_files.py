@@ -1,13 +1,18 @@
 import io
 import pickle
+import random
+import zipfile
 from collections import OrderedDict
 
+import numpy as np
 import pytest
 import torch
+import torch.utils.serialization
 
 import tensorlab
 from tests.parity.bridge import DEVICE, DTYPES, name_of, tensors_in
 from tests.parity.comparing import difference, sharing
+from tests.serialization.test_files import REFUSALS, Trap, mutated
 
 BOTH_WAYS = pytest.mark.parametrize(
     ("writer", "reader"), [(torch, tensorlab), (tensorlab, torch)], ids=["in", "out"]
@@ -90,9 +95,100 @@ def test_pytorch_reads_a_gpu_file_of_ours_onto_the_cpu(cuda, map_location):
     assert repr(theirs) == repr(ours) == "tensor([0, 1, 2])"
 
 
-def test_the_format_before_zip_files_is_refused_by_name():
-    with pytest.raises(RuntimeError, match=r"PyTorch before 1\.6"):
-        tensorlab.load(saved(torch, torch.ones(2), _use_new_zipfile_serialization=False))
+OLD = {"_use_new_zipfile_serialization": False}
+
+
+@pytest.mark.parametrize("weights_only", [True, False])
+@pytest.mark.parametrize("protocol", [2, 4])
+def test_the_format_before_zip_files_is_read_whole_and_views_still_share(protocol, weights_only):
+    file = saved(torch, assortment(torch), pickle_protocol=protocol, **OLD)
+    loaded = tensorlab.load(file, weights_only=weights_only)
+    assert repr(loaded) == repr(assortment(tensorlab))
+    ours, theirs = tensors_in(loaded), tensors_in(assortment(torch))
+    assert sharing(theirs, theirs) == sharing(ours, ours)
+
+
+def test_old_files_can_follow_one_another_and_hold_a_state_dict():
+    state = torch.nn.BatchNorm1d(2).state_dict()
+    file = io.BytesIO(b"".join(saved(torch, each, **OLD).getvalue() for each in (state, torch.ones(1))))
+    assert [repr(tensorlab.load(file)) for _ in range(2)] == [repr(state), "tensor([1.])"]
+
+
+def test_an_old_file_runs_code_only_when_asked_and_only_once(tmp_path):
+    content = saved(torch, [Trap(tmp_path / "made"), np.ones(1), torch.ones(1)], **OLD).getvalue()
+    with pytest.raises(pickle.UnpicklingError, match="weights_only=False"):
+        tensorlab.load(io.BytesIO(content))
+    assert not (tmp_path / "made").exists()
+    assert (
+        repr(tensorlab.load(io.BytesIO(content), weights_only=False)) == "[None, array([1.]), tensor([1.])]"
+    )
+
+
+def test_a_damaged_old_file_loads_soundly_or_is_refused():
+    content, chooser, refused = (
+        saved(torch, assortment(torch)["views"], **OLD).getvalue(),
+        random.Random(0),
+        0,
+    )
+    for length in range(0, len(content), 7):
+        with pytest.raises(REFUSALS):
+            tensorlab.load(io.BytesIO(content[:length]))
+    for _ in range(500):
+        try:
+            repr(tensorlab.load(io.BytesIO(mutated(content, chooser))))
+        except REFUSALS:
+            refused += 1
+    assert 200 < refused < 500
+
+
+def test_a_file_in_the_style_of_python_2_and_a_gpu_is_read():
+    """Byte strings, an OrderedDict of pairs, a CUDA storage type, and a storage inside another."""
+    head = [0x1950A86A20F9469CFC6C, 1001, {"little_endian": True}]
+    description = (
+        b"\x80\x02ccollections\nOrderedDict\n]](U\x02\xc3\xa9ctorch._utils\n_rebuild_tensor\n("
+        b"(U\x07storagectorch.cuda\nFloatStorage\nU\x017U\x06cuda:0K\x04(U\x018K\x01K\x03ttQ"
+        b"K\x01K\x02\x85K\x01\x85tRea\x85R."
+    )
+    storage = pickle.dumps(["7"], 2) + (4).to_bytes(8, "little") + np.arange(4, dtype="<f4").tobytes()
+    content = b"".join(pickle.dumps(each, 2) for each in head) + description + storage
+    theirs, ours = (
+        each.load(io.BytesIO(content), "cpu", weights_only=each is tensorlab) for each in (torch, tensorlab)
+    )
+    assert repr(ours) == repr(theirs) and ours["é"].tolist() == [2, 3]
+
+
+@pytest.mark.parametrize("options", [{}, OLD], ids=["zip", "old"])
+@pytest.mark.parametrize("weights_only", [True, False])
+def test_a_version_and_the_attributes_of_a_tensor_are_read(weights_only, options):
+    plain, parameter = torch.ones(1), torch.nn.Parameter(torch.ones(1))
+    plain.label = parameter.label = "weights"
+    file = saved(torch, [torch.__version__, plain, parameter], **options)
+    version, plain, parameter = tensorlab.load(file, weights_only=weights_only)
+    assert (version, plain.label, parameter.label) == (str(torch.__version__), "weights", "weights")
+    assert (type(plain), type(parameter)) == (tensorlab.Tensor, tensorlab.nn.Parameter)
+
+
+def test_an_attribute_cannot_replace_a_part_of_the_tensor():
+    tensor = torch.ones(1)
+    tensor._shape = (99,)
+    with pytest.raises(RuntimeError, match="cannot be given the attribute '_shape'"):
+        tensorlab.load(saved(torch, tensor))
+
+
+def test_a_file_without_checksums_is_read():
+    with torch.utils.serialization.config.patch("save.compute_crc32", False):
+        file = saved(torch, torch.ones(2))
+    assert {entry.CRC for entry in zipfile.ZipFile(file).infolist()} == {0}
+    assert tensorlab.load(io.BytesIO(file.getvalue())).tolist() == [1, 1]
+
+
+def test_our_records_are_aligned_so_that_pytorch_can_map_them(tmp_path):
+    tensorlab.save(
+        [tensorlab.arange(1, size + 1).to(tensorlab.int8) for size in range(1, 70)], tmp_path / "a.pt"
+    )
+    mapped = torch.load(tmp_path / "a.pt", mmap=True)
+    assert {each.data_ptr() % 64 for each in mapped} == {0}
+    assert [each[-1].item() for each in mapped] == list(range(1, 70))
 
 
 @pytest.mark.parametrize(

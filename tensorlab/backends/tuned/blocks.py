@@ -23,6 +23,7 @@ LONG_SUM = 256
 TILE = 256
 FEW_ROWS = 8  # Too few to share out, or to spend one on finding the result's dtype.
 FEW_PICKS = 16
+SMALLEST_SOUND_SQUARES = 1e-20
 
 
 def row_blocks(rows: int, row_size: int, block: int = BLOCK) -> list[slice]:
@@ -167,12 +168,18 @@ class TunedCpuBackend(CpuBackend):
             groups = stack[:, :whole].reshape(outer, -1, group, inner).sum(2)
         return self._column_totals(groups) + stack[:, whole:].sum(1)
 
-    def variance(self, array: Array, axes: Shape, divisor: float) -> Array:
+    def variance(self, array: Array, axes: Shape, divisor: float, root: bool = False) -> Array:
+        if array.size >= LARGE:  # Stay in the array's own dtype, unless its squares left that dtype's range.
+            totals = self.squared_deviations(array, axes)
+            if totals.min() > SMALLEST_SOUND_SQUARES and totals.max() < np.inf:
+                variance = totals / array.dtype.type(divisor)
+                return np.sqrt(variance) if root else variance
+        return super().variance(array, axes, divisor, root)
+
+    def squared_deviations(self, array: Array, axes: Shape) -> Array:
         if len(axes) != 1 or not is_large_along_rows(array, axes[0]):
-            return super().variance(array, axes, divisor)
-        return along_rows(
-            lambda rows: kernels.row_spreads(rows) / array.dtype.type(divisor), array, 2 * BLOCK
-        )
+            return super().squared_deviations(array, axes)
+        return along_rows(kernels.row_spreads, array, 2 * BLOCK)
 
     def arg_extreme(self, array: Array, axis: int, largest: bool) -> Array:
         plain = super().arg_extreme

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tensorlab.backends.cpu import SHORT, CpuBackend
+from tensorlab.backends.cpu import CpuBackend
 from tensorlab.backends.plain import Array
 
 # erf(x) = tanh(x * P(x * x)) to within 3e-7 of its value. P was fitted on [0, 4]; highest power first.
@@ -20,7 +20,7 @@ GROUP = 2048
 
 
 def erf(array: Array) -> Array:
-    if array.dtype != np.float32 or array.size <= SHORT:
+    if array.dtype != np.float32:
         return CpuBackend.xp.erf(array)
     square = np.clip(array * array, 0, ERF_FLAT_FROM**2)
     factor = square * ERF_POLYNOMIAL[0]
@@ -68,8 +68,9 @@ def row_sums(rows: Array, squares: bool) -> Array:
 
 def row_spreads(rows: Array) -> Array:
     """Each row's sum of squared distances from its mean."""
-    means = row_sums(rows, squares=False) / rows.shape[1]
-    return row_sums(rows - means[:, None], squares=True)[:, None]
+    shifted = rows - rows[:, :1]
+    shifted -= (row_sums(shifted, squares=False) / rows.shape[1])[:, None]
+    return row_sums(shifted, squares=True)[:, None]
 
 
 def row_softmax(rows: Array) -> Array:

@@ -18,7 +18,7 @@ from tensorlab.core.shapes import span
 from tensorlab.core.storage import storage_of
 from tensorlab.core.tensor import Number, Tensor
 from tensorlab.forms.define import method, operation, overwriting
-from tensorlab.forms.writing import begin_write, end_write
+from tensorlab.forms.writing import begin_write, write
 
 
 @operation()
@@ -58,7 +58,7 @@ def copy_(self: Tensor, other: Tensor, non_blocking: bool = False) -> Tensor:
     begin_write(self, other)
     if other._shape != self._shape and (joint := broadcast_pair(self._shape, other._shape)) != self._shape:
         raise cannot_grow(self._shape, joint)
-    return end_write(transfer(self, other), "CopyBackwards", (self, zero_slope), (other, unchanged))
+    return write(self, lambda: transfer(self, other), "CopyBackwards", (self, zero_slope), (other, unchanged))
 
 
 @overwriting
@@ -72,13 +72,15 @@ def fill(input: Tensor, value: Tensor | Number) -> Tensor:
         value = value.clone()  # As in x[:] = x[0].
     begin_write(input, value, repeats_allowed=not isinstance(value, Tensor))
     if not isinstance(value, Tensor):
-        input._array.fill(checked_scalar(as_number(value, "value"), input._dtype))
-        return end_write(input, "FillBackward2", (input, zero_slope))
+        number = checked_scalar(as_number(value, "value"), input._dtype)
+        return write(input, lambda: input._array.fill(number), "FillBackward2", (input, zero_slope))
     if value._shape:
         raise RuntimeError(
             f"fill_ only supports 0-dimension value tensor but got tensor with {value.ndim} dimensions."
         )
-    return end_write(transfer(input, value), "FillBackward3", (input, zero_slope), (value, unchanged))
+    return write(
+        input, lambda: transfer(input, value), "FillBackward3", (input, zero_slope), (value, unchanged)
+    )
 
 
 delattr(Tensor, "fill")  # PyTorch has torch.fill and x.fill_, but no x.fill.
@@ -92,8 +94,7 @@ def zero_(self: Tensor) -> Tensor:
     tensor([0., 0., 0.])
     """
     begin_write(self, repeats_allowed=True)
-    self._array.fill(0)
-    return end_write(self, "ZeroBackward0", (self, zero_slope))
+    return write(self, lambda: self._array.fill(0), "ZeroBackward0", (self, zero_slope))
 
 
 @method()

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from tensorlab.backends.cuda import why_unavailable
 from tensorlab.core import dtypes
-from tensorlab.core.devices import DeviceLike, device, set_default_device, usable
+from tensorlab.core.devices import CPU, DeviceLike, device, set_default_device, usable
 from tensorlab.core.dtypes import dtype
 from tensorlab.core.errors import explained, type_name, warn
 from tensorlab.core.shapes import Size
@@ -14,6 +16,7 @@ from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import method, plain_method
 from tensorlab.ops.creation.filled import empty
 from tensorlab.ops.creation.from_data import tensor
+from tensorlab.ops.creation.interop import from_numpy
 from tensorlab.ops.shapes.views import same_view
 
 TENSOR_TYPES: dict[str, TensorType] = {}
@@ -31,7 +34,8 @@ class TensorType(type):
             raise explained(TypeError, f"type torch.cuda.{cls.__name__} not available.", reason)
         return "cuda" if cls.is_cuda else "cpu"
 
-    def __call__(cls, *args: Any, device: DeviceLike | None = None) -> Tensor:
+    def __call__(cls, *args: Any, device: DeviceLike | None = None, **others: Any) -> Tensor:
+        _refuse_keywords(others, cls.dtype)
         place = usable(cls._available_device())
         if device is not None and usable(device) is not place:
             raise RuntimeError(f"legacy constructor expects device type: {place.type} but got {device}")
@@ -53,8 +57,18 @@ def tensor_type(of: dtype, module: str = "torch") -> TensorType:
     return TENSOR_TYPES.setdefault(f"{module}.{name}", made)
 
 
+def _refuse_keywords(given: dict[str, Any], dtype: dtype) -> None:
+    if given:
+        options = ", ".join(f"{name}={value!r}" for name, value in ({"dtype": dtype} | given).items())
+        raise explained(
+            TypeError,
+            f"new() received an invalid combination of arguments: it takes no {', '.join(given)}",
+            f"Use the function with a small t: torch.tensor(data, {options}).",
+        )
+
+
 def construct(args: tuple[Any, ...], dtype: dtype, place: device) -> Tensor:
-    """Whole numbers are sizes, and give uninitialised memory. One list is data."""
+    """Whole numbers are sizes, and give uninitialised memory. One list is data. An array may be shared."""
     if len(args) == 1 and isinstance(args[0], Tensor):
         if (args[0]._dtype, args[0]._device) != (dtype, place):
             raise explained(
@@ -67,14 +81,23 @@ def construct(args: tuple[Any, ...], dtype: dtype, place: device) -> Tensor:
         raise explained(
             TypeError, "new(): data must be a sequence (got float)", f"Write torch.tensor({args[0]})."
         )
+    if len(args) == 1 and place is CPU and _can_share(args[0], dtype):
+        return from_numpy(args[0])
     if len(args) == 1 and hasattr(args[0], "__len__") and not isinstance(args[0], Size):
         return tensor(args[0], dtype=dtype, device=place)
     return empty(*(args or (0,)), dtype=dtype, device=place)
 
 
+def _can_share(data: Any, dtype: dtype) -> bool:
+    if not isinstance(data, np.ndarray) or data.dtype != dtype._numpy:
+        return False
+    return all(stride >= 0 and not stride % data.itemsize for stride in data.strides)
+
+
 @plain_method
-def __new__(cls: Any, *args: Any, device: DeviceLike | None = None) -> Tensor:
+def __new__(cls: Any, *args: Any, device: DeviceLike | None = None, **others: Any) -> Tensor:
     """`Tensor(...)` is the constructor of the default tensor type."""
+    _refuse_keywords(others, dtypes.get_default_dtype())
     made = construct(args, dtypes.get_default_dtype(), usable(device))
     made.__class__ = cls
     return made

@@ -5,6 +5,7 @@ from __future__ import annotations
 from tensorlab.autograd import engine
 from tensorlab.autograd.aliasing import is_stale, refresh_history
 from tensorlab.autograd.graph import Hook, Node, is_tracked, set_history
+from tensorlab.autograd.saved import require_inference_mode
 from tensorlab.core.arrays import alias, repoint
 from tensorlab.core.errors import explained, not_a_tensor, table, type_name, warn
 from tensorlab.core.tensor import Tensor
@@ -23,6 +24,10 @@ def _set_requires_grad(self: Tensor, value: bool) -> None:
             "Only Tensors of floating point and complex dtype can require gradients",
             f"A slope needs tiny changes, and {self._dtype} has none. "
             "Write 1.0 for 1, or cast with x.float().",
+        )
+    if value and self._storage._from_inference:
+        require_inference_mode(
+            "Setting requires_grad=True on inference tensor outside InferenceMode is not allowed."
         )
     self._requires_grad = value
 
@@ -119,6 +124,8 @@ def retains_grad(self: Tensor) -> bool:
 
 @attribute()
 def _version(self: Tensor) -> int:
+    if self._storage._from_inference:
+        raise RuntimeError("Inference tensors do not track version counter.")
     return self._writes[0]
 
 

@@ -25,7 +25,7 @@ NO_TEXT = "A tensor holds only numbers. Give each word a number, then use one_ho
 
 @factory(out=False)
 def tensor(data: Any, *, dtype: dtypes.dtype | None = None, device: DeviceLike | None = None) -> Tensor:
-    """A tensor with a copy of the data: a number, nested lists or a NumPy array.
+    """A tensor with a copy of the data: a number, nested lists, a NumPy array or a pandas column.
 
     >>> torch.tensor([[1, 2], [3, 4]])
     tensor([[1, 2],
@@ -59,6 +59,8 @@ def new_tensor(
 
 def _read_data(data: Any, dtype: dtypes.dtype | None) -> tuple[np.ndarray, dtypes.dtype]:
     """A new array with the data's values, and its dtype: the one asked for, or the one that they suggest."""
+    if is_column(data):
+        data = _values_of(data)
     if isinstance(data, np.ndarray):
         found = dtypes.from_numpy_dtype(data.dtype)
         return np.array(data, dtype=(dtype or found)._numpy, order="C"), dtype or found
@@ -76,6 +78,19 @@ def _read_data(data: Any, dtype: dtypes.dtype | None) -> tuple[np.ndarray, dtype
     return array.astype(dtype._numpy).reshape(shape), dtype
 
 
+def is_column(data: Any) -> bool:
+    """Whether this is of pandas or a library like it. We know it by its method, and need not import it."""
+    return hasattr(type(data), "to_numpy")
+
+
+def _values_of(column: Any) -> np.ndarray | list[Any]:
+    array = column.to_numpy()
+    if array.ndim > 1:
+        phrase = f"could not determine the shape of object type '{type_name(column)}'"
+        raise explained(ValueError, phrase, "Give a whole table as an array: torch.tensor(table.to_numpy()).")
+    return array.tolist() if array.dtype == object or not array.size else array
+
+
 def _check_integers(items: list[Any], dtype: dtypes.dtype) -> None:
     if any(not -(2**63) <= item < 2**63 for item in items if isinstance(item, int)):
         raise ValueError("Overflow when unpacking long long: an integer here does not fit in 64 bits")
@@ -87,7 +102,7 @@ def _check_integers(items: list[Any], dtype: dtypes.dtype) -> None:
 def _is_nested(item: Any) -> bool:
     if isinstance(item, np.ndarray):
         return item.ndim > 0
-    return isinstance(item, Sequence) and not isinstance(item, str | bytes)
+    return (isinstance(item, Sequence) and not isinstance(item, str | bytes)) or is_column(item)
 
 
 def _flattened(data: Any) -> tuple[list[int], list[Any]]:
@@ -111,7 +126,7 @@ def _flattened(data: Any) -> tuple[list[int], list[Any]]:
         shape.append(length)
         if len(shape) > MOST_DIMS:
             raise ValueError("too many dimensions 'list'")
-        items = [inner for item in items for inner in item]
+        items = [inner for item in items for inner in (_values_of(item) if is_column(item) else item)]
     if shape and items and isinstance(items[0], str):
         raise explained(ValueError, "too many dimensions 'str'", NO_TEXT)
     return shape, items
@@ -142,6 +157,7 @@ def _dtype_of(item: Any) -> dtypes.dtype:
         )
     if type_name(item).startswith("torch."):
         raise not_a_tensor("tensor", "data", item)
-    raise explained(
-        RuntimeError, f"Could not infer dtype of {type_name(item)}", "Give numbers, or lists of them."
-    )
+    advice = "Give numbers, or lists of them."
+    if hasattr(item, "__array_interface__"):  # Such as a picture.
+        advice = "Make it an array first: torch.tensor(np.array(data))."
+    raise explained(RuntimeError, f"Could not infer dtype of {type_name(item)}", advice)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 from tensorlab.autograd.derivatives import zero_slope
 from tensorlab.backends.plain import Array, RandomSource
@@ -13,7 +14,7 @@ from tensorlab.core.numbers import as_number
 from tensorlab.core.shapes import Shape, as_int, memory_order
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import NOT_GIVEN, method
-from tensorlab.forms.writing import begin_write, end_write
+from tensorlab.forms.writing import begin_write, write
 from tensorlab.ops.creation.generators import Generator, source_for
 
 SIGNIFICANT_BITS = {dtypes.bfloat16: 8, dtypes.float16: 11, dtypes.float32: 24, dtypes.float64: 53}
@@ -26,8 +27,8 @@ def _fill(
     begin_write(target)
     in_memory_order = target._array.transpose(_memory_order(target))
     draws = draw(source_for(target._device, generator), target.numel())
-    target._backend.assign(in_memory_order, draws.reshape(in_memory_order.shape))
-    return end_write(target, f"{name}Backward0", (target, zero_slope))
+    change = partial(target._backend.assign, in_memory_order, draws.reshape(in_memory_order.shape))
+    return write(target, change, f"{name}Backward0", (target, zero_slope))
 
 
 def _memory_order(tensor: Tensor) -> Shape:
@@ -211,6 +212,8 @@ def random_(
     wide = self._dtype.itemsize == 8 if low is None and to is None else None
 
     def draw(source: RandomSource, count: int) -> Array:
+        if start == -(2**63) and to is None:  # All 64 bits, read as they are.
+            return source.integers(count, 2**64)
         return source.integers(count, stop - start, wide) + start
 
     return _fill("Random", self, generator, draw)

@@ -11,7 +11,7 @@ import numpy as np
 from tensorlab.core.errors import explained, not_a_tensor, type_name, warn
 from tensorlab.core.shapes import Shape
 from tensorlab.core.tensor import Tensor
-from tensorlab.ops.creation.from_data import tensor
+from tensorlab.ops.creation.from_data import is_column, tensor
 from tensorlab.ops.indexing.positions import INDEX_DTYPES, MASK_DTYPES
 
 
@@ -53,7 +53,7 @@ def _as_tuple(key: Any) -> Sequence[Any]:
 def _read_part(part: Any) -> Any:
     if part is None or part is ... or type(part) in (int, bool, slice):
         return part
-    if isinstance(part, list | tuple | range | np.ndarray):
+    if isinstance(part, list | tuple | range | np.ndarray) or is_column(part):
         part = tensor(part, device="cpu")
         return part if part._dtype in (*INDEX_DTYPES, *MASK_DTYPES) else part.long()
     if isinstance(part, Tensor):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
+from operator import setitem
 from typing import Any
 
 from tensorlab.autograd.graph import record
@@ -11,10 +13,11 @@ from tensorlab.core.arrays import common_device, from_permuted_array, result_lik
 from tensorlab.core.broadcasting import can_stretch, joint_shape
 from tensorlab.core.devices import CPU
 from tensorlab.core.errors import explained, table, warn
+from tensorlab.core.promotion import cast_to_write
 from tensorlab.core.shapes import Shape, contiguous_strides, memory_order
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import overwriting
-from tensorlab.forms.writing import begin_write, end_write
+from tensorlab.forms.writing import begin_write, write
 from tensorlab.ops.indexing.positions import INDEX_DTYPES, MASK_DTYPES, out_of_range
 
 EVERY = slice(None)
@@ -61,14 +64,11 @@ def index_put(
             RuntimeError,
             phrase,
             table(destination=input._dtype, source=values._dtype),
-            "Use values.to(x.dtype).",
+            cast_to_write("values", values._dtype, input._dtype),
         )
     source = values.detach() if values._shape else values.detach().to(input._device, input._dtype)
     backend = common_device(input, source)._backend
-    if accumulate:
-        backend.add_at(input._array, key, source._array)
-    else:
-        input._array[key] = source._array
+    change = partial(backend.add_at if accumulate else setitem, input._array, key, source._array)
 
     def kept(grad: Tensor, indices: list[Tensor]) -> Tensor:
         return grad if accumulate else grad.index_put(indices, grad.new_zeros(()))
@@ -76,7 +76,7 @@ def index_put(
     def written(grad: Tensor, indices: list[Tensor]) -> Tensor:
         return look_up(grad, indices)
 
-    return end_write(input, "IndexPutBackward0", (input, kept), (values, written), indices=list(indices))
+    return write(input, change, "IndexPutBackward0", (input, kept), (values, written), indices=list(indices))
 
 
 def _is_one_mask(indices: Sequence[Tensor | None]) -> bool:
@@ -100,9 +100,8 @@ def _positions(input: Tensor, indices: Sequence[Tensor | None]) -> tuple[tuple[A
             key.append(array)
         else:
             phrase = "tensors used as indices must be long, int, byte or bool tensors"
-            raise explained(
-                IndexError, phrase, f"This one is {index._dtype}. Positions are whole: use index.long()."
-            )
+            advice = "If it holds positions, use index.long(). If it is a mask of 0 and 1, use index.bool()."
+            raise explained(IndexError, phrase, f"This one is {index._dtype}. {advice}")
     if len(key) > input.ndim:
         raise IndexError(f"too many indices for tensor of dimension {input.ndim} (got {len(key)})")
     dims = [dim for dim, part in enumerate(key) if part is not EVERY]

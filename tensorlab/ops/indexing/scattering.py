@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from functools import partial
+from operator import setitem
 from typing import Any
 
 from tensorlab.autograd.derivatives import no_derivative, unchanged
 from tensorlab.core.arrays import at_least_1d, common_device
 from tensorlab.core.errors import explained, table
 from tensorlab.core.numbers import as_number
+from tensorlab.core.promotion import cast_to_write
 from tensorlab.core.shapes import replaced, wrap_dim
 from tensorlab.core.tensor import Number, Tensor
 from tensorlab.forms.define import overwriting
-from tensorlab.forms.writing import begin_write, end_write
+from tensorlab.forms.writing import Change, begin_write, write
 from tensorlab.ops.indexing.positions import check_index_shape, checked_positions
 
 
@@ -20,15 +23,18 @@ def _require_alike(name: str, input: Tensor, source: Tensor) -> None:
     if source._dtype is not input._dtype:
         phrase = f"{name}(): Expected self.dtype to be equal to src.dtype"
         raise explained(
-            RuntimeError, phrase, table(self=input._dtype, src=source._dtype), "Use src.to(x.dtype)."
+            RuntimeError,
+            phrase,
+            table(self=input._dtype, src=source._dtype),
+            cast_to_write("src", source._dtype, input._dtype),
         )
 
 
-def _scatter(name: str, input: Tensor, dim: int, index: Tensor, src: Tensor, reduce: str | None) -> None:
+def _scattering(name: str, input: Tensor, dim: int, index: Tensor, src: Tensor, reduce: str | None) -> Change:
     begin_write(input, src, index)
     _require_alike(name, input, src)
     if 0 in index._shape:
-        return
+        return lambda: None
     check_index_shape(name, input, dim, index)
     positions = checked_positions(name, input, dim, index, RuntimeError)
     _require_enough_values(index, src)
@@ -36,12 +42,8 @@ def _scatter(name: str, input: Tensor, dim: int, index: Tensor, src: Tensor, red
     grids = backend.xp.ix_(*map(backend.xp.arange, positions.shape))  # Each place's own coordinates.
     key: tuple[Any, ...] = (*grids[:dim], positions, *grids[dim + 1 :])
     values = at_least_1d(src._array)[tuple(map(slice, positions.shape))]
-    if reduce == "add":
-        backend.add_at(at_least_1d(input._array), key, values)
-    elif reduce == "multiply":
-        backend.multiply_at(at_least_1d(input._array), key, values)
-    else:
-        at_least_1d(input._array)[key] = values
+    put: Any = {None: setitem, "add": backend.add_at, "multiply": backend.multiply_at}[reduce]
+    return partial(put, at_least_1d(input._array), key, values)
 
 
 def _require_enough_values(index: Tensor, src: Tensor) -> None:
@@ -94,16 +96,16 @@ def scatter(
         source = src
     else:
         source = input.new_full((), as_number(value if src is None else src, "value")).expand(index._shape)
-    _scatter("scatter", input, dim, index, source, reduce)
+    change = _scattering("scatter", input, dim, index, source, reduce)
     if reduce:
         missing = no_derivative("scatter with reduce")
-        return end_write(input, "NotImplemented", (input, missing), (source, missing))
+        return write(input, change, "NotImplemented", (input, missing), (source, missing))
     shape = source._shape
     of_input = (input, lambda grad, index: grad.scatter(dim, index, 0))
     of_source = (source, lambda grad, index: _gathered(grad, dim, index, shape))
     if source is src:
-        return end_write(input, "ScatterBackward0", of_input, of_source, index=index)
-    return end_write(input, "ScatterBackward1", of_input, index=index)
+        return write(input, change, "ScatterBackward0", of_input, of_source, index=index)
+    return write(input, change, "ScatterBackward1", of_input, index=index)
 
 
 @overwriting
@@ -114,9 +116,9 @@ def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     tensor([11.,  0.,  5.])
     """
     dim, shape = wrap_dim(dim, input.ndim), src._shape
-    _scatter("scatter_add", input, dim, index, src, "add")
+    change = _scattering("scatter_add", input, dim, index, src, "add")
     derivatives = (input, unchanged), (src, lambda grad, index: _gathered(grad, dim, index, shape))
-    return end_write(input, "ScatterAddBackward0", *derivatives, index=index)
+    return write(input, change, "ScatterAddBackward0", *derivatives, index=index)
 
 
 @overwriting
@@ -142,9 +144,9 @@ def index_add(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: 
     key = (*[slice(None)] * dim, checked_positions("index_add_", input, dim, index, IndexError))
     alpha = as_number(alpha, "alpha")
     scaled = source.detach() if alpha == 1 else source.detach() * source.new_full((), alpha)
-    input._backend.add_at(at_least_1d(input._array), key, at_least_1d(scaled._array))
+    change = partial(input._backend.add_at, at_least_1d(input._array), key, at_least_1d(scaled._array))
 
     def derivative(grad: Tensor, index: Tensor) -> Tensor:
         return grad.index_select(dim, index).reshape(shape) * alpha
 
-    return end_write(input, "IndexAddBackward0", (input, unchanged), (source, derivative), index=index)
+    return write(input, change, "IndexAddBackward0", (input, unchanged), (source, derivative), index=index)

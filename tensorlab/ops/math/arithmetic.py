@@ -204,7 +204,8 @@ def remainder(xp: Namespace, input: Array, other: Array) -> Array:
     tensor([1, 2])
     """
     _refuse_zero(other)
-    return xp.remainder(input, other)
+    rest = xp.fmod(input, other)
+    return xp.where((rest != 0) & ((rest < 0) != (other < 0)), rest + other, rest)
 
 
 def _check_negation(common: dtype, input: Tensor) -> None:

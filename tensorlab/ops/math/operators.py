@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from tensorlab.core.errors import PICK_FROM_PAIR, explained, not_a_tensor, type_name
+from tensorlab.autograd.modes import mode
+from tensorlab.core.dtypes import bfloat16
+from tensorlab.core.errors import PICK_FROM_PAIR, explained, not_a_tensor, type_name, warn
 from tensorlab.core.numbers import is_number, no_complex_numbers
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.calls import entrance, operator_entrance
@@ -36,29 +38,46 @@ BINARY: list[tuple[str, str, str, Callable[[Tensor, Any], Tensor] | None]] = [
     ("eq", "==", "eq", None),
     ("ne", "!=", "ne", None),
 ]
+COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 UNARY = {"neg": "neg", "abs": "abs", "invert": "bitwise_not"}
 
 
-def _add_operator(name: str, symbol: str, method: Form, doc: str | None, takes_arrays: bool) -> None:
+def _add_operator(name: str, symbol: str, method: Form, doc: str | None, is_reflected: bool = False) -> None:
     def with_any_operand(self: Tensor, other: Any) -> Any:
         if isinstance(other, Tensor) or is_number(other):
             return method(self, other)
-        if takes_arrays and isinstance(other, np.ndarray):
-            return method(self, tensor(other, device="cpu"))
-        return _declined(symbol, other)
+        if not isinstance(other, np.ndarray):
+            return _declined(symbol, other, is_reflected)
+        if not is_reflected:
+            return _with_array(symbol, method, self, other)
+        return self.reciprocal() * other if symbol == "/" else _declined(symbol, other, is_reflected)
 
     operator = operator_entrance(method, with_any_operand)
     operator.__name__, operator.__doc__ = f"__{name}__", doc
     plain_method(operator)
 
 
-def _declined(symbol: str, other: object) -> Any:
+def _with_array(symbol: str, method: Form, x: Tensor, array: np.ndarray) -> Any:
+    """PyTorch leaves `x + array` to NumPy, which computes it by its own rules and hands back a tensor."""
+    numpy_can_read = not (x.is_cuda or x._dtype is bfloat16 or (x.requires_grad and mode.recording))
+    if numpy_can_read and symbol not in COMPARISONS:
+        return NotImplemented  # Python now asks the array.
+    if symbol != "==":
+        warn(
+            f"In PyTorch, {symbol} does not work between this tensor and a NumPy array. "
+            "Make the array a tensor first: torch.tensor(array)."
+        )
+    return method(x, tensor(array, device="cpu"))
+
+
+def _declined(symbol: str, other: object, is_reflected: bool) -> Any:
     if type_name(other).startswith("torch."):
         raise not_a_tensor(symbol, "other", other)
     if isinstance(other, complex):
         raise no_complex_numbers()
     if isinstance(other, list | tuple | np.ndarray) and symbol not in ("==", "!="):
-        phrase = f"unsupported operand type(s) for {symbol}: 'Tensor' and '{type_name(other)}'"
+        left, right = (type_name(other), "Tensor") if is_reflected else ("Tensor", type_name(other))
+        phrase = f"unsupported operand type(s) for {symbol}: '{left}' and '{right}'"
         advice = PICK_FROM_PAIR if hasattr(other, "values") else "Make it a tensor first: torch.tensor(...)."
         raise explained(TypeError, phrase, advice)
     return NotImplemented
@@ -66,12 +85,10 @@ def _declined(symbol: str, other: object) -> Any:
 
 for _name, _symbol, _operation, _reflected in BINARY:
     _method = getattr(Tensor, _operation)
-    _add_operator(_name, _symbol, _method, _method.__doc__, takes_arrays=True)
+    _add_operator(_name, _symbol, _method, _method.__doc__)
     if _reflected is not None:
-        _add_operator(f"r{_name}", _symbol, _reflected, _method.__doc__, takes_arrays=False)
-        _add_operator(
-            f"i{_name}", _symbol, getattr(Tensor, f"{_operation}_"), _method.__doc__, takes_arrays=True
-        )
+        _add_operator(f"r{_name}", _symbol, _reflected, _method.__doc__, is_reflected=True)
+        _add_operator(f"i{_name}", _symbol, getattr(Tensor, f"{_operation}_"), _method.__doc__)
 for _name, _operation in UNARY.items():
     setattr(Tensor, f"__{_name}__", getattr(Tensor, _operation))
 

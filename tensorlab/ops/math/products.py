@@ -11,6 +11,7 @@ from tensorlab.core.arrays import common_device, result_like, working_array
 from tensorlab.core.broadcasting import broadcast_pair, can_broadcast, can_stretch, describe_clash
 from tensorlab.core.errors import explained, table
 from tensorlab.core.numbers import as_number
+from tensorlab.core.promotion import cast_to_meet
 from tensorlab.core.shapes import Shape
 from tensorlab.core.tensor import Number, Tensor
 from tensorlab.forms.define import operation
@@ -33,7 +34,7 @@ def _product(
             RuntimeError,
             f"expected m1 and m2 to have the same dtype, but got: {a._dtype} != {b._dtype}",
             "A matrix product does not promote. "
-            "Cast one operand: a @ b.to(a.dtype), or use .float() on both.",
+            f"Cast one operand: {' @ '.join(cast_to_meet(a._dtype, b._dtype))}, or use .float() on both.",
         )
     if a._dtype is dtypes.bool:
         raise dtypes.not_implemented_for(name, a._dtype)

@@ -312,6 +312,6 @@ def resize_(self: Tensor, size: Sequence[int]) -> Tensor:
     if is_tracked(self):
         raise explained(RuntimeError, "cannot resize variables that require grad", "Use x.reshape(...).")
     if shape != self._shape:
-        resize(self, shape)
         self._writes[0] += 1
+        resize(self, shape)
     return self

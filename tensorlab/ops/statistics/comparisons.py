@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core.arrays import common_device
-from tensorlab.core.dtypes import Kind
+from tensorlab.core.dtypes import dtype, not_implemented_for
+from tensorlab.core.errors import explained
 from tensorlab.core.numbers import as_number
+from tensorlab.core.promotion import cast_to_meet
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import operation
 from tensorlab.forms.pointwise import BOOL, pointwise
@@ -104,9 +108,9 @@ def isclose(
     """
     rtol, atol = as_number(rtol, "rtol"), as_number(atol, "atol")
     if input._dtype is not other._dtype:
-        raise RuntimeError(
-            f"{input._dtype._label} did not match {other._dtype._label}: cast one with a.to(b.dtype)"
-        )
+        phrase = f"{input._dtype._label} did not match {other._dtype._label}"
+        a, b = cast_to_meet(input._dtype, other._dtype)
+        raise explained(RuntimeError, phrase, f"Give them one dtype: compare {a} with {b}.")
     if rtol < 0 or atol < 0:
         raise RuntimeError(f"rtol and atol must be greater than or equal to zero, but got {rtol} and {atol}")
     return _within(input, other, rtol=rtol, atol=atol, equal_nan=equal_nan)
@@ -194,7 +198,20 @@ def logical_not(xp: Namespace, input: Array) -> Array:
     return xp.logical_not(input)
 
 
-@pointwise(refuses=[Kind.FLOAT], numbers=["input", "other"])
+def _no_floats(name: str, advice: str) -> Callable[..., None]:
+    """A float in an operation on bits means that something else was meant, so casting would not help."""
+
+    def check(common: dtype, *operands: object) -> None:
+        if common.is_floating_point:
+            raise not_implemented_for(name, common, f"{name} takes masks and integers. {advice}")
+
+    return check
+
+
+BRACKETS = "Put each comparison in brackets: (x > 0) {} (x < 2). Without them, Python works out {} first."
+
+
+@pointwise(check=_no_floats("bitwise_and", BRACKETS.format("&", "0 & x")), numbers=["input", "other"])
 def bitwise_and(xp: Namespace, input: Array, other: Array) -> Array:
     """`input & other`: for masks, where both hold. Integers combine bit by bit.
 
@@ -204,7 +221,7 @@ def bitwise_and(xp: Namespace, input: Array, other: Array) -> Array:
     return input & other
 
 
-@pointwise(refuses=[Kind.FLOAT], numbers=["input", "other"])
+@pointwise(check=_no_floats("bitwise_or", BRACKETS.format("|", "0 | x")), numbers=["input", "other"])
 def bitwise_or(xp: Namespace, input: Array, other: Array) -> Array:
     """`input | other`: for masks, where either holds. Integers combine bit by bit.
 
@@ -214,7 +231,10 @@ def bitwise_or(xp: Namespace, input: Array, other: Array) -> Array:
     return input | other
 
 
-@pointwise(refuses=[Kind.FLOAT], numbers=["input", "other"])
+@pointwise(
+    check=_no_floats("bitwise_xor", "In Python, ^ is not a power. For that, write x ** 2."),
+    numbers=["input", "other"],
+)
 def bitwise_xor(xp: Namespace, input: Array, other: Array) -> Array:
     """`input ^ other`: for masks, where exactly one holds. Integers combine bit by bit.
 
@@ -224,7 +244,7 @@ def bitwise_xor(xp: Namespace, input: Array, other: Array) -> Array:
     return input ^ other
 
 
-@pointwise(refuses=[Kind.FLOAT])
+@pointwise(check=_no_floats("bitwise_not", "Invert a comparison as ~(x > 0). Find zeros with x == 0."))
 def bitwise_not(xp: Namespace, input: Array) -> Array:
     """`~input`: a mask turned inside out. In an integer, each bit flips.
 

@@ -56,7 +56,8 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
     tensor([1, 0, 2, 1])
     """
     if input._dtype._kind is not dtypes.Kind.INTEGER:
-        raise dtypes.not_implemented_for("bincount", input._dtype, "It counts integers. Use x.long().")
+        advice = "It counts integers. For whole numbers use x.long(), and else x.unique(return_counts=True)."
+        raise dtypes.not_implemented_for("bincount", input._dtype, advice)
     low, high = input._backend.bounds(input._array) if input.numel() else (0, -1)
     if input.ndim != 1 or low < 0 or as_int(minlength, "minlength") < 0:
         raise explained(

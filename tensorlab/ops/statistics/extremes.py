@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from tensorlab.autograd.derivatives import widened
 from tensorlab.autograd.graph import record
 from tensorlab.backends.plain import Array
 from tensorlab.core import dtypes, return_types
@@ -150,7 +151,7 @@ def values_at(
 
 def shared_by_ties(grad: Tensor, input: Tensor, chosen: Tensor, dims: Dims) -> Tensor:
     ties = (input == chosen) | input.isnan()
-    return grad / ties.sum(dims, keepdim=True) * ties
+    return widened(grad) / ties.sum(dims, keepdim=True) * ties
 
 
 def require_elements(name: str, input: Tensor, dim: Any) -> None:

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from tensorlab.autograd.derivatives import zero_slope
+from tensorlab.autograd.derivatives import widened, zero_slope
 from tensorlab.autograd.graph import record
 from tensorlab.autograd.modes import mode
 from tensorlab.backends.plain import Array, Backend
@@ -68,7 +68,7 @@ def _slopes(x: Tensor, length: Tensor, p: float, dims: Dims) -> Tensor:
         return slopes.masked_fill((length == 0) | (x == 0) if p < 1 else length == 0, 0)
     if math.isinf(p):
         chosen = (x.abs() == length) | x.isnan()
-        return x.sign() * chosen / chosen.sum(dims, keepdim=True)
+        return widened(x).sign() * chosen / chosen.sum(dims, keepdim=True)
     return x.sign() if p == 1 else zero_slope(x)
 
 

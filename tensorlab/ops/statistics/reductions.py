@@ -6,6 +6,7 @@ import math
 from functools import lru_cache
 from typing import Any
 
+from tensorlab.autograd.derivatives import unchanged, widened
 from tensorlab.autograd.graph import record
 from tensorlab.backends.plain import Array
 from tensorlab.core import dtypes
@@ -137,7 +138,11 @@ def nanmean(
     if not input._dtype.is_floating_point:
         phrase = f"nanmean(): expected input to have floating point dtype but got {input._dtype._label}"
         raise explained(RuntimeError, phrase, "Only floats can be nan. Use x.float().mean().")
-    return nansum(input, dim, keepdim, dtype=dtype) / (~input.isnan()).sum(dim, keepdim)
+    dtype = as_dtype(dtype, input._dtype)
+    total = nansum(input, dim, keepdim, dtype=dtype._working)  # A narrow float cannot count far.
+    count = (~input.isnan()).sum(dim, keepdim)
+    average = (total.detach() / count).to(dtype)
+    return record(average, "DivBackward0", (total, lambda grad: widened(grad) / count), (count, unchanged))
 
 
 @operation(out=True)
@@ -190,18 +195,19 @@ def _variance_or_deviation(
     divisor = max(over.count - as_number(correction, "correction"), 0)
     if not divisor:
         warn(f"{name}(): degrees of freedom is <= 0: {over.count} elements are too few to measure a spread.")
-    variance = input._backend.variance(working_array(input), over.dims, divisor)
+    array = input._backend.variance(working_array(input), over.dims, divisor, root=name == "std")
+    spread = over.result(array, input._dtype)
 
     def of_variance(grad: Tensor, input: Tensor) -> Tensor:
+        input = widened(input)
         return over.stretched(grad) * (input - input.mean(over.dims, keepdim=True)) * 2 / divisor
 
     def of_deviation(grad: Tensor, input: Tensor, output: Tensor) -> Tensor:
         return of_variance((grad / (2 * output)).masked_fill(output == 0, 0), input)
 
     if name == "var":
-        return record(over.result(variance, input._dtype), "VarBackward0", (input, of_variance), input=input)
-    deviation = over.result(input._backend.xp.sqrt(variance), input._dtype)
-    return record(deviation, "StdBackward0", (input, of_deviation), input=input)
+        return record(spread, "VarBackward0", (input, of_variance), input=input)
+    return record(spread, "StdBackward0", (input, of_deviation), input=input)
 
 
 @operation(out=True)
