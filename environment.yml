@@ -34,4 +34,4 @@ dependencies:
       - -e .
       # CuPy is listed here because only pip can leave it out on macOS, which has no CUDA.
       # The CUDA 12 build runs on newer drivers too.
-      - cupy-cuda12x[ctk]>=14,<15; sys_platform != "darwin"
+      - cupy-cuda12x[ctk]>=14.2,<15; sys_platform != "darwin"

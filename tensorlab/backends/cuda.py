@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import struct
 from functools import cache
 from typing import Any
@@ -9,6 +10,8 @@ from typing import Any
 import numpy as np
 
 from tensorlab.backends.plain import Array, Backend, Namespace, RandomSource, Shape
+
+OLDEST_CUPY = (14, 2)  # The first whose `reshape` takes `copy=False`.
 
 
 @cache
@@ -25,6 +28,11 @@ def why_unavailable() -> str | None:
         return (
             "CuPy, which tensorlab uses for the GPU, is not installed. "
             "With an NVIDIA GPU, `tensorlab doctor` gives the command that installs it."
+        )
+    if tuple(map(int, cupy.__version__.split(".")[:2])) < OLDEST_CUPY:
+        return (
+            f"CuPy {cupy.__version__} is installed, and tensorlab needs {'.'.join(map(str, OLDEST_CUPY))} "
+            "or newer. `tensorlab doctor` gives the command that upgrades it."
         )
     try:
         (cupy.zeros(1) + 1).get()  # Compiles and runs a kernel, so a missing CUDA library shows here too.
@@ -46,7 +54,9 @@ class CudaBackend(Backend):
         from cupyx.scipy.special import erf, erfinv
 
         self._cupy = cupy
-        self.xp = Namespace(cupy, erf=erf, erfinv=erfinv, clip=self._clip)
+        self.xp = Namespace(
+            cupy, erf=erf, erfinv=erfinv, clip=self._clip, fmod=self._fmod, floor_divide=self._floor_divide
+        )
         self._pool = cupy.get_default_memory_pool()
         self.peak_bytes = 0
         cupy.cuda.set_allocator(self._allocate)
@@ -55,6 +65,24 @@ class CudaBackend(Backend):
         memory = self._pool.malloc(size)
         self.peak_bytes = max(self.peak_bytes, self._pool.used_bytes())
         return memory
+
+    def _fmod(self, dividend: Array, divisor: Array) -> Array:
+        """CuPy's own takes integers through float64, which cannot hold the largest."""
+        if dividend.dtype.kind == "f":
+            return self._cupy.fmod(dividend, divisor)
+        rest = dividend - self._cupy.floor_divide(dividend, divisor) * divisor
+        return self._cupy.where((rest != 0) & ((dividend < 0) != (divisor < 0)), rest - divisor, rest)
+
+    def _floor_divide(self, dividend: Array, divisor: Array) -> Array:
+        """CuPy's own rounds the quotient first, so that 1.0 // 0.1 is 10. Only 9 whole times fit."""
+        xp = self._cupy
+        if dividend.dtype.kind != "f":
+            return xp.floor_divide(dividend, divisor)
+        rest, quotient = xp.fmod(dividend, divisor), dividend / divisor
+        nearly_whole = (dividend - rest) / divisor - ((rest != 0) & ((rest < 0) != (divisor < 0)))
+        whole = xp.floor(nearly_whole)
+        whole = whole + (nearly_whole - whole > 0.5)
+        return xp.where(divisor == 0, quotient, xp.where(whole == 0, xp.copysign(whole, quotient), whole))
 
     def _clip(self, array: Array, low: Array, high: Array) -> Array:
         """Spelt out, so that crossed or nan bounds give what NumPy's gives."""
@@ -71,6 +99,16 @@ class CudaBackend(Backend):
 
     def to_host(self, array: Array) -> np.ndarray:
         return array.get()
+
+    def from_host(self, array: np.ndarray) -> Array:
+        # CuPy moves a 0-d array by `fill`, with the fault below.
+        return self._cupy.asarray(array) if array.ndim else self._cupy.asarray(array[None]).reshape(())
+
+    def fill(self, array: Array, value: Any) -> None:
+        if value == 0 and math.copysign(1, value) < 0:  # CuPy's `fill` would write plain zeros.
+            self._cupy.negative(array.dtype.type(0), out=array)
+        else:
+            array.fill(value)
 
     def adds_in(self, dtype: np.dtype) -> bool:
         return dtype.itemsize >= 4  # CuPy's `add.at` refuses the narrow integers too.

@@ -68,6 +68,9 @@ class Backend(ABC):
     def assign(self, target: Array, source: Array) -> None:
         target[...] = source
 
+    def fill(self, array: Array, value: Any) -> None:
+        array.fill(value)
+
     def pointwise(
         self, rule: Callable[..., Array], operands: Sequence[Any], options: dict[str, Any], shape: Shape
     ) -> Array:

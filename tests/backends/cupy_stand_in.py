@@ -12,12 +12,12 @@ import scipy.special
 
 # `remainder` is left out on purpose: CuPy's loses precision.
 FUNCTIONS = """
-abs arccos arcsin arctan arctan2 argsort around broadcast_to ceil concatenate cos cosh cumprod cumsum exp
-expm1 flatnonzero flip floor floor_divide fmod isfinite isinf hypot isnan ix_ log log10 log1p log2 logical_and
+abs arccos arcsin arctan arctan2 argsort broadcast_to ceil concatenate cos cosh cumprod cumsum exp
+expm1 flatnonzero flip floor isfinite isinf hypot isnan ix_ log log10 log1p log2 logical_and
 logical_not logical_or logical_xor matmul maximum minimum moveaxis nonzero power roll searchsorted sin sinh
-sqrt stack tan tanh trunc unique where
+copysign negative rint sqrt stack tan tanh trunc where
 """.split()  # noqa: SIM905
-METHODS = "all any argmax argmin astype copy fill max min prod ravel reshape sum transpose".split()  # noqa: SIM905
+METHODS = "all any argmax argmin astype copy max min prod ravel reshape sum transpose".split()  # noqa: SIM905
 OPERATORS = "add sub mul truediv floordiv mod pow and or xor lshift rshift".split()  # noqa: SIM905
 TAKE_LISTS = ("concatenate", "stack", "reshape", "transpose", "roll", "broadcast_to")
 ATOMIC = ("int32", "int64", "uint32", "uint64", "float16", "float32", "float64")
@@ -86,6 +86,10 @@ class ndarray:
     def take(self, indices, axis):
         return on_device(self._host.take(unwrapped(indices), axis, mode="wrap"))
 
+    def fill(self, value):
+        """Any zero is written as plain zeros, so -0.0 loses its sign."""
+        self._host.fill(0 if value == 0 else value)
+
     def __iter__(self):
         return (self[row] for row in range(len(self)))
 
@@ -132,6 +136,8 @@ SPECIAL = [f"__{prefix}{name}__" for name in OPERATORS for prefix in ("", "r")]
 SPECIAL += [f"__{name}__" for name in ("iadd", "lt", "le", "gt", "ge", "eq", "ne", "neg", "abs", "invert")]
 for name in METHODS + SPECIAL:
     setattr(ndarray, name, strict(getattr(np.ndarray, name), name))
+ndarray.__floordiv__ = strict(lambda a, b: floor_divide(a, b))
+ndarray.__rfloordiv__ = strict(lambda b, a: floor_divide(a, b))
 
 
 def maker(function):
@@ -145,7 +151,10 @@ def maker(function):
 
 def asarray(a, dtype=None, order=None):
     if not isinstance(a, ndarray):
-        return on_device(np.array(a, dtype, order=order))
+        made = on_device(np.array(a, dtype, order=order))
+        if not made.ndim:
+            made.fill(made._host[()])
+        return made
     converted = np.asarray(a._host, dtype, order)
     return a if converted is a._host else on_device(converted)
 
@@ -154,6 +163,26 @@ def add_at(a, indices, b):
     if a.dtype.name not in ATOMIC:
         raise TypeError(f"cupy.add.at only supports {', '.join(ATOMIC)} as data type")
     np.add.at(a._host, a._key(indices), unwrapped(b))
+
+
+def floor_divide(a, b):
+    return np.floor(a / b) if np.result_type(a, b).kind == "f" else np.floor_divide(a, b)
+
+
+def fmod(a, b):
+    """Integers go through float64."""
+    dtype = np.result_type(a, b)
+    return np.fmod(a, b, dtype=dtype if dtype.kind == "f" else np.float64).astype(dtype)
+
+
+def around(a, decimals=0):
+    return np.around(a.astype(np.float64), decimals).astype(a.dtype)
+
+
+def unique(ar, *args, axis=None, **options):
+    if axis is not None:
+        raise NotImplementedError("Along an axis, CuPy's is wrong for bool, int8 and infinities.")
+    return np.unique(ar, *args, **options)
 
 
 def take_along_axis(a, indices, axis):
@@ -181,6 +210,8 @@ def modules():
     vars(cupy).update(
         {name: strict(getattr(np, name), name) for name in FUNCTIONS},
         **{name: maker(getattr(np, name)) for name in ("empty", "zeros", "ones")},
+        **{each.__name__: strict(each) for each in (floor_divide, fmod, around, unique)},
+        __version__="14.2.0",
         ndarray=ndarray,
         asarray=asarray,
         arange=lambda stop, dtype=None: on_device(np.arange(stop, dtype=dtype)),

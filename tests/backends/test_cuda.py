@@ -82,6 +82,37 @@ def test_cupys_traps_give_pytorchs_values(device):
         ]
 
 
+AS_ON_THE_CPU = [
+    "T([1.0, 7.0, -1.0, 0.0, -0.0, inf, 0.05]) // 0.1",
+    "T([[1.0], [-1.0], [0.0], [6.0]]).div(T([0.1, -0.1, 0.0, inf, -inf, -3.0]), rounding_mode='floor')",
+    "1.0 // T([0.1], dtype=torch.float64)",
+    "T([[2**62 + 1], [-(2**62) - 1], [20]]) % T([10, -10])",
+    "T([[2**62 + 1], [-(2**62) - 1], [20]]).fmod(T([10, -10]))",
+    "T([2**62 + 1, -(2**62) - 1]).div(10, rounding_mode='trunc')",
+    "T([200, 7], dtype=torch.uint8) % 9",
+    "T([[True, False], [False, True], [True, False]]).unique(dim=0)",
+    "T([[100], [-100], [0]], dtype=torch.int8).unique(dim=0)",
+    "T([[inf, 2.0], [inf, 1.0], [inf, 2.0]]).unique(dim=0)",
+    "torch.cat(T([[3, 1, 3], [0, 2, 0]]).unique(dim=1, return_inverse=True, return_counts=True)[1:])",
+    "torch.full((2,), -0.0)",
+    "T(-0.0)",
+    "T([-0.0])",
+    "torch.ones(2).copy_(T(-0.0, device='cpu'))",
+    "torch.ones(2).masked_fill(T([True, False]), -0.0)",
+    "torch.ones(2, dtype=torch.float16).fill_(-0.0)",
+    "T([2.35, -2.35]).round(decimals=1)",
+    "T([250.0, 351.0]).round(decimals=-2)",
+]
+
+
+@pytest.mark.parametrize("code", AS_ON_THE_CPU)
+def test_where_cupy_differs_from_numpy_the_gpu_gives_the_cpus_value(code, cuda):
+    names = {"torch": torch, "T": torch.tensor, "inf": torch.inf}
+    with torch.device(cuda):
+        found = eval(code, names)
+    assert found.is_cuda and repr(found.tolist()) == repr(eval(code, names).tolist())
+
+
 def test_gradients_cross_back_to_the_cpu(cuda):
     x = torch.ones(2, requires_grad=True)
     (x.cuda() * x[0]).sum().backward()
@@ -135,7 +166,11 @@ def no_driver(*args):
 
 @pytest.mark.parametrize(
     ("cupy", "reason"),
-    [(None, "is not installed"), (types.SimpleNamespace(zeros=no_driver), "cudaErrorInsufficientDriver")],
+    [
+        (None, "is not installed"),
+        (types.SimpleNamespace(__version__="14.2.0", zeros=no_driver), "cudaErrorInsufficientDriver"),
+        (types.SimpleNamespace(__version__="14.1.1"), r"14\.1\.1 is installed, and tensorlab needs 14\.2"),
+    ],
 )
 def test_without_a_gpu_asking_for_one_says_why_and_how_to_fix_it(cupy, reason):
     with cupy_replaced({"cupy": cupy}):

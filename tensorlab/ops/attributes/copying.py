@@ -73,7 +73,9 @@ def fill(input: Tensor, value: Tensor | Number) -> Tensor:
     begin_write(input, value, repeats_allowed=not isinstance(value, Tensor))
     if not isinstance(value, Tensor):
         number = checked_scalar(as_number(value, "value"), input._dtype)
-        return write(input, lambda: input._array.fill(number), "FillBackward2", (input, zero_slope))
+        return write(
+            input, lambda: input._backend.fill(input._array, number), "FillBackward2", (input, zero_slope)
+        )
     if value._shape:
         raise RuntimeError(
             f"fill_ only supports 0-dimension value tensor but got tensor with {value.ndim} dimensions."

@@ -46,7 +46,7 @@ def _filled(size: Sequence[int], value: Number, dtype: dtype, place: device) -> 
     if type(value) is int and value == 0:  # The system hands out zeros without writing them.
         return from_array(xp.zeros(shape, dtype._numpy), dtype, place)
     array = xp.empty(shape, dtype._numpy)
-    array.fill(value if type(value) is int and value == 1 else checked_scalar(value, dtype))
+    place._backend.fill(array, value if type(value) is int and value == 1 else checked_scalar(value, dtype))
     return from_array(array, dtype, place)
 
 

@@ -259,7 +259,10 @@ def round(xp: Namespace, input: Array, *, decimals: int | None = None) -> Array:
     >>> torch.tensor([0.5, 1.5, 2.5, 2.6]).round()
     tensor([0., 2., 2., 3.])
     """
-    return xp.around(input, decimals or 0) if input.dtype.kind == "f" else input.copy()
+    if not decimals:
+        return xp.rint(input) if input.dtype.kind == "f" else input.copy()
+    scale = input.dtype.type(f"1e{abs(decimals)}")
+    return xp.rint(input * scale) / scale if decimals > 0 else xp.rint(input / scale) * scale
 
 
 @pointwise(derivative=lambda grad: grad, refuses=[Kind.BOOL, Kind.INTEGER])

@@ -6,6 +6,7 @@ from typing import Any
 
 from tensorlab.autograd.derivatives import no_derivative
 from tensorlab.autograd.graph import record
+from tensorlab.backends.plain import Array, Backend
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import common_device, from_permuted_array, result_like, working_array
 from tensorlab.core.errors import explained
@@ -33,9 +34,12 @@ def unique(
     axis = None if dim is None else input._existing_dim(dim)
     if axis is not None and 0 in input._shape and (input._shape[axis] or input._shape.count(0) > 1):
         raise RuntimeError("unique cannot compare slices that have no elements")
-    array, inverse, counts = xp.unique(
-        working_array(input), return_inverse=True, return_counts=True, axis=axis, equal_nan=False
-    )
+    if axis is None:
+        array, inverse, counts = xp.unique(
+            working_array(input), return_inverse=True, return_counts=True, equal_nan=False
+        )
+    else:
+        array, inverse, counts = _unique_slices(input._backend, working_array(input), axis)
     node = "Unique2Backward0" if dim is None else "UniqueDimBackward0"
     outermost = axis or 0  # So that each slice lies in one piece.
     order = (outermost, *[each for each in range(array.ndim) if each != outermost])
@@ -46,6 +50,24 @@ def unique(
     if return_counts:
         results.append(result_like(input, counts, dtypes.int64))
     return tuple(results) if len(results) > 1 else results[0]
+
+
+def _unique_slices(backend: Backend, array: Array, axis: int) -> tuple[Array, Array, Array]:
+    """Sort the slices as words are sorted. Equal ones are then neighbours."""
+    xp, count = backend.xp, array.shape[axis]
+    if not count:
+        return array.copy(), xp.arange(0), xp.arange(0)
+    rows = xp.moveaxis(array, axis, 0).reshape(count, -1)
+    order = xp.arange(count)
+    for column in reversed(range(rows.shape[1])):  # The first column is sorted last, and so counts most.
+        order = order[backend.argsort(rows[order, column], 0, descending=False)]
+    is_first = xp.ones(count, bool)
+    is_first[1:] = (rows[order[1:]] != rows[order[:-1]]).any(axis=1)
+    starts = xp.flatnonzero(is_first)
+    inverse = xp.empty(count, "int64")
+    inverse[order] = xp.cumsum(is_first) - 1
+    ends = xp.concatenate([starts[1:], xp.asarray([count])])
+    return array.take(order[starts], axis), inverse, ends - starts
 
 
 @operation()

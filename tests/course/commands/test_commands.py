@@ -5,12 +5,14 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from tensorlab.course.commands import doctor
 from tensorlab.course.commands.launching import jupyterlab_command
 from tensorlab.course.records.progress import Progress
+from tests.backends.gpu_switch import cupy_replaced
 from tests.course.small_course import RIGHT, WRONG, cells_of, notebook, save, worked
 from tests.course.verdict_table import SAMPLE_FILE
 
@@ -167,6 +169,14 @@ def test_doctor_gives_the_command_that_fits_the_driver(run, monkeypatch):
     assert f'"{sys.executable}" -m pip install --upgrade "cupy-cuda12x[ctk]"' in result.out
     monkeypatch.setattr(doctor, "_drivers_cuda_version", lambda: None)
     assert "runs on the CPU" in run("doctor").out
+
+
+def test_doctor_says_that_an_old_cupy_must_be_upgraded(run, monkeypatch):
+    monkeypatch.setattr(doctor, "_drivers_cuda_version", lambda: 13)
+    with cupy_replaced({"cupy": SimpleNamespace(__version__="14.0.1")}):
+        report = " ".join(run("doctor").out.split())
+    assert "CuPy 14.0.1 is installed, and tensorlab needs 14.2" in report
+    assert 'install --upgrade "cupy-cuda13x[ctk]"' in report
 
 
 def test_chapters_with_no_attempt_share_one_line(started, run):
