@@ -34,7 +34,7 @@ def _correctly_rounded(function: np.ufunc) -> Callable[[Array], Array]:
     def call(array: Array) -> Array:
         if array.dtype != np.float32:
             return function(array)
-        return function(array, dtype=np.float64).astype(np.float32)
+        return function(array, dtype=np.float64, out=np.empty_like(array))
 
     return call
 
