@@ -82,9 +82,13 @@ def large_operations(rows: dict[str, str], timed: Callable[[str, str], list[floa
     print()
 
 
-def main(chosen: list[str]) -> None:
+def clear_settings() -> None:
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)
+
+
+def main(chosen: list[str]) -> None:
+    clear_settings()
     workers = {library: ProcessPoolExecutor(1, get_context("spawn")) for library in LIBRARIES}
 
     def is_chosen(name: str) -> bool:

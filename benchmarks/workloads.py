@@ -56,14 +56,58 @@ def training_step(torch: Any, widths: list[int], batch: int, device: str) -> Cal
     model = torch.nn.Sequential(*layers[:-1]).to(device)
     inputs = torch.randn(batch, widths[0], device=device)
     labels = torch.randint(widths[-1], (batch,), device=device)
-    optimizer = torch.optim.SGD(model.parameters(), lr=0.01)
+    return stepper(torch, model, torch.optim.SGD(model.parameters(), lr=0.01), inputs, labels)
 
+
+def stepper(torch: Any, model: Any, optimizer: Any, inputs: Any, labels: Any) -> Callable[[], None]:
     def step() -> None:
         optimizer.zero_grad()
         torch.nn.functional.cross_entropy(model(inputs), labels).backward()
         optimizer.step()
 
     return step
+
+
+def convolutional_step(
+    torch: Any, shape: tuple[int, ...], channels: list[int], device: str
+) -> Callable[[], None]:
+    """LeNet, with batch norm. `shape` is that of a batch of images."""
+    torch.manual_seed(0)
+    nn, layers = torch.nn, []
+    for pair in pairwise([shape[1], *channels]):
+        layers += [nn.Conv2d(*pair, 5), nn.BatchNorm2d(pair[1]), nn.ReLU(), nn.MaxPool2d(2)]
+    layers += [nn.Flatten(), nn.LazyLinear(120), nn.ReLU(), nn.Linear(120, 84), nn.ReLU(), nn.Linear(84, 10)]
+    model = nn.Sequential(*layers).to(device)
+    inputs, labels = torch.randn(shape, device=device), torch.randint(10, shape[:1], device=device)
+    return stepper(torch, model, torch.optim.AdamW(model.parameters()), inputs, labels)
+
+
+def transformer_step(torch: Any, shape: tuple[int, ...], width: int, device: str) -> Callable[[], None]:
+    """A GPT of four layers. `shape` is that of a batch of letters."""
+    torch.manual_seed(0)
+    nn, (batch, length), letters, head = torch.nn, shape, 65, 32
+
+    class Block(nn.Module):  # type: ignore[name-defined]
+        def __init__(self) -> None:
+            super().__init__()
+            self.project = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
+            self.join = nn.Linear(width, width)
+            self.think = nn.Sequential(
+                nn.LayerNorm(width), nn.Linear(width, 4 * width), nn.GELU(), nn.Linear(4 * width, width)
+            )
+
+        def forward(self, x: Any) -> Any:
+            heads = [
+                each.view(batch, length, -1, head).transpose(1, 2) for each in self.project(x).chunk(3, 2)
+            ]
+            mixed = nn.functional.scaled_dot_product_attention(*heads, is_causal=True)
+            x = x + self.join(mixed.transpose(1, 2).reshape(x.shape))
+            return x + self.think(x)
+
+    layers = [nn.Embedding(letters, width), *(Block() for _ in range(4)), nn.LayerNorm(width)]
+    model = nn.Sequential(*layers, nn.Linear(width, letters), nn.Flatten(0, 1)).to(device)
+    inputs, labels = torch.randint(letters, (2, *shape), device=device)
+    return stepper(torch, model, torch.optim.AdamW(model.parameters()), inputs, labels.flatten())
 
 
 def action(code: str, names: dict[str, Any]) -> Callable[[], object]:

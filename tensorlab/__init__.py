@@ -42,7 +42,7 @@ newaxis = None
 globals().update(_FUNCTIONS)  # Every operation: `add`, `sum`, `zeros` and the rest.
 
 _INNER = ("core", "einops_backend", "forms", "moved", "ops", "serialization")
-_LOADED_ON_FIRST_USE = ("linalg", "optim", "return_types", "sparse", "testing")
+_LOADED_ON_FIRST_USE = ("linalg", "optim", "return_types", "sparse", "testing", "utils")
 __all__ = sorted(name for name in {*dir(), *_LOADED_ON_FIRST_USE} if name[0] != "_" and name not in _INNER)
 _make_public(__name__)
 # These cannot ask for themselves: backends import nothing from above.

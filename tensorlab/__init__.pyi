@@ -9,6 +9,7 @@ import numpy as np
 
 from tensorlab.autograd.graph import Hook, Node
 from tensorlab.ops.attributes.tracking import RemovableHandle
+from tensorlab.nn.functional.windows import Sizes
 from tensorlab.core import devices, dtypes, layouts
 from tensorlab.core.devices import DeviceLike
 from tensorlab.core.shapes import Dims
@@ -20,6 +21,7 @@ from tensorlab import optim as optim
 from tensorlab import return_types as return_types
 from tensorlab import sparse as sparse
 from tensorlab import testing as testing
+from tensorlab import utils as utils
 from math import inf as inf
 from math import nan as nan
 from math import pi as pi
@@ -162,8 +164,11 @@ __all__ = [
     "clone",
     "concat",
     "concatenate",
+    "conv1d",
+    "conv2d",
     "cos",
     "cosh",
+    "cosine_similarity",
     "count_nonzero",
     "cuda",
     "cumprod",
@@ -372,6 +377,7 @@ __all__ = [
     "unflatten",
     "unique",
     "unsqueeze",
+    "utils",
     "var",
     "vstack",
     "where",
@@ -547,11 +553,36 @@ def concat(tensors: Sequence[Tensor], dim: builtins.int = 0, *, out: Any = None)
 def concatenate(tensors: Sequence[Tensor], dim: builtins.int = 0, *, out: Any = None) -> Tensor:
     """Join tensors along a dimension that they already have. All their other sizes must match."""
 
+def conv1d(
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Sizes = 1,
+    padding: Sizes | str = 0,
+    dilation: Sizes = 1,
+    groups: builtins.int = 1,
+) -> Tensor:
+    """Slide kernels along sequences. `weight` is [out channels, in channels, length]."""
+
+def conv2d(
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Sizes = 1,
+    padding: Sizes | str = 0,
+    dilation: Sizes = 1,
+    groups: builtins.int = 1,
+) -> Tensor:
+    """Slide kernels over images. `weight` is [out channels, in channels, height, width]."""
+
 def cos(input: Tensor, *, out: Any = None) -> Tensor:
     """The cosine of angles in radians."""
 
 def cosh(input: Tensor, *, out: Any = None) -> Tensor:
     """The hyperbolic cosine: half of `exp(x) + exp(-x)`."""
+
+def cosine_similarity(x1: Tensor, x2: Tensor, dim: builtins.int = 1, eps: builtins.float = 1e-08) -> Tensor:
+    """The cosine of the angle between vectors: 1 if they point the same way, and 0 at a right angle."""
 
 def count_nonzero(input: Tensor, dim: Dims | None = None) -> Tensor:
     """How many elements are not zero."""

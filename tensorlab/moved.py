@@ -16,8 +16,13 @@ MOVED = {
     "course.catalog": ["course.records.catalog"],  # A hub's configuration imports it.
     "course.checking.data": ["course.checking.plain_data"],  # As may exercises that are modelled on ours.
     "course.cli": ["course.commands.cli"],  # An installed `tensorlab` script imports it.
-    "nn.layers": ["nn.modules.layers", "nn.modules.containers", "nn.modules.losses"],
-    "nn.losses": ["nn.functional.losses"],
+    "nn.layers": [
+        "nn.modules.layers",
+        "nn.modules.activations",
+        "nn.modules.containers",
+        "nn.modules.losses",
+    ],
+    "nn.losses": ["nn.functional.losses", "nn.functional.classification"],
     "nn.module": ["nn.modules.module"],
     "nn.padding": ["nn.functional.padding"],
     "ops.arithmetic": ["ops.math.arithmetic"],

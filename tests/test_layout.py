@@ -15,8 +15,18 @@ SAME_SUBJECT = {
     "cuda": {".", "backends"},
     "return_types": {".", "core"},
     "sparse": {".", "ops/attributes"},
-    "layers": {"nn/functional", "nn/modules"},
-    "losses": {"nn/functional", "nn/modules"},
+    **{
+        name: {"nn/functional", "nn/modules"}
+        for name in (
+            "activations",
+            "attention",
+            "convolution",
+            "layers",
+            "losses",
+            "normalisation",
+            "pooling",
+        )
+    },
 }
 
 

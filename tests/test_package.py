@@ -35,12 +35,15 @@ def test_the_stubs_match_the_definitions():
         ("torch.ones(1).unsqeeze", "Did you mean 'unsqueeze'"),
         ("torch.repeat", "write x.repeat"),
         ("torch.complex64", "PyTorch has torch.complex64, but tensorlab"),
-        ("torch.nn.Conv2d", "PyTorch has torch.nn.Conv2d, but tensorlab"),
+        ("torch.nn.LSTM", "PyTorch has torch.nn.LSTM, but tensorlab"),
         ("torch.backends.cudnn", "PyTorch has torch.backends.cudnn, but tensorlab"),
-        ("torch.nn.ReLU().modules", "PyTorch has torch.nn.Module.modules, but tensorlab"),
-        ("torch.nn.Sequential().pop", "PyTorch has torch.nn.Sequential.pop, but tensorlab"),
+        ("torch.nn.ReLU().compile", "PyTorch has torch.nn.Module.compile, but tensorlab"),
+        ("torch.nn.Sequential().share_memory", "PyTorch has torch.nn.Sequential.share_memory, but tensorlab"),
         ("torch.nn.Linear(1, 1).wieght", "Did you mean 'weight'"),
-        ("torch.optim.SGD([torch.ones(1)]).add_param_group", "PyTorch has torch.optim.Optimizer.add_param"),
+        (
+            "torch.optim.SGD([torch.ones(1)]).register_step_pre_hook",
+            "PyTorch has torch.optim.Optimizer.register",
+        ),
     ],
 )
 def test_a_missing_name_says_why_and_what_is_near(code, said):

@@ -7,6 +7,7 @@ import inspect
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -69,12 +70,18 @@ def entries() -> dict[str, tuple[Any, str]]:
         if (is_function or name in members) and not (name.endswith("_") and name[:-1] in members):
             forms = "f" * is_function + "m" * (name in members) + "i" * (f"{name}_" in members)
             found[name] = getattr(tensorlab, name) if is_function else members[name], forms
-    for prefix in ("autograd", "cuda", "linalg", "nn", "optim", "sparse", "testing"):
-        module = getattr(tensorlab, prefix)
-        found |= {f"{prefix}.{name}": (getattr(module, name), "f") for name in module.__all__}
-    functional = tensorlab.nn.functional
-    found |= {f"nn.functional.{name}": (getattr(functional, name), "f") for name in functional.__all__}
-    return {name: entry for name, entry in found.items() if not inspect.ismodule(entry[0])}
+    for name, value in members_of_submodules(tensorlab):
+        if callable(value):
+            found[name] = value, "f"
+    return found
+
+
+def members_of_submodules(package: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name in package.__all__:
+        if inspect.ismodule(value := getattr(package, name)) and name != "return_types":
+            yield from members_of_submodules(value, f"{prefix}{name}.")
+        elif prefix:
+            yield prefix + name, value
 
 
 def page() -> str:

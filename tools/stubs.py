@@ -29,6 +29,7 @@ import numpy as np
 
 from tensorlab.autograd.graph import Hook, Node
 from tensorlab.ops.attributes.tracking import RemovableHandle
+from tensorlab.nn.functional.windows import Sizes
 from tensorlab.core import devices, dtypes, layouts
 from tensorlab.core.devices import DeviceLike
 from tensorlab.core.shapes import Dims

@@ -9,6 +9,7 @@ import numpy as np
 
 from tensorlab.autograd.graph import Hook, Node
 from tensorlab.ops.attributes.tracking import RemovableHandle
+from tensorlab.nn.functional.windows import Sizes
 from tensorlab.core import devices, dtypes, layouts
 from tensorlab.core.devices import DeviceLike
 from tensorlab.core.shapes import Dims
@@ -629,6 +630,29 @@ class TensorMethods:
         """`neg` in place: the result is written into this tensor."""
     def nelement(self) -> builtins.int:
         """The number of elements: the product of the sizes."""
+    @overload
+    def new_empty(
+        self,
+        *size: builtins.int | Sequence[builtins.int],
+        dtype: dtypes.dtype | None = None,
+        device: DeviceLike | None = None,
+        layout: layouts.layout | None = None,
+        requires_grad: builtins.bool = False,
+        pin_memory: builtins.bool = False,
+    ) -> Tensor:
+        """An uninitialised tensor of any shape, with this tensor's dtype and device."""
+    @overload
+    def new_empty(
+        self,
+        *,
+        size: Sequence[builtins.int],
+        dtype: dtypes.dtype | None = None,
+        device: DeviceLike | None = None,
+        layout: layouts.layout | None = None,
+        requires_grad: builtins.bool = False,
+        pin_memory: builtins.bool = False,
+    ) -> Tensor:
+        """An uninitialised tensor of any shape, with this tensor's dtype and device."""
     def new_full(
         self,
         size: Sequence[builtins.int],

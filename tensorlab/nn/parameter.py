@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NoReturn
 
-from tensorlab.core.errors import not_a_tensor
+from tensorlab.core.errors import explained, not_a_tensor
+from tensorlab.core.shapes import Shape
 from tensorlab.core.tensor import Tensor
+
+CALL_FIRST = "A lazy layer learns its shapes from its first input. Call the model on one batch first."
 
 
 class Parameter(Tensor):
@@ -37,6 +40,41 @@ class Parameter(Tensor):
 
     def __repr__(self) -> str:
         return f"Parameter containing:\n{super().__repr__()}"
+
+
+class Uninitialized(Tensor):
+    """A lazy layer's tensor, before the first input has shown what its shape must be."""
+
+    __slots__ = ()
+    _becomes: type[Tensor] = Tensor
+
+    def materialize(self, shape: Shape) -> None:
+        """It stays the same object, because an optimiser may already hold it."""
+        self.data = self.new_empty(shape)
+        self.__class__ = self._becomes  # type: ignore[assignment]
+
+    @property
+    def shape(self) -> NoReturn:
+        raise explained(
+            RuntimeError, "Can't access the shape of an uninitialized parameter or buffer.", CALL_FIRST
+        )
+
+    def _refuse(self, *args: Any) -> NoReturn:
+        raise explained(ValueError, "Attempted to use an uninitialized parameter", CALL_FIRST)
+
+    numel = size = dim = _refuse  # type: ignore[assignment]
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"
+
+
+class UninitializedParameter(Uninitialized, Parameter):
+    __slots__ = ()
+    _becomes = Parameter
+
+
+class UninitializedBuffer(Uninitialized):
+    __slots__ = ()
 
 
 def clear_gradients(parameters: Iterable[Tensor], set_to_none: bool) -> None:

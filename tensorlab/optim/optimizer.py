@@ -4,18 +4,29 @@ from __future__ import annotations
 
 import copy
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from tensorlab.autograd.modes import no_grad
+from tensorlab.autograd.modes import enable_grad, no_grad
 from tensorlab.core.errors import explained, type_name
 from tensorlab.core.missing import missing_attribute
 from tensorlab.core.tensor import Tensor
 from tensorlab.nn.parameter import clear_gradients
+from tensorlab.ops.creation.filled import zeros_like
 from tensorlab.ops.creation.from_data import tensor
 
-# Settings of PyTorch's that would change the steps. They can arrive in a group, or in a saved state.
-UNSUPPORTED = ("maximize", "amsgrad", "decoupled_weight_decay", "differentiable")
+Settings = dict[str, Any]
+GIVE_PARAMETERS = "Give it model.parameters(), with the parentheses."
+NO_PARAMETERS = (
+    "A model finds only the layers and nn.Parameters that are its attributes. Keep a list of layers in "
+    "nn.ModuleList, and check the spelling of __init__, with two underscores on each side. "
+    "The result of model.parameters() can be used only once."
+)
+NOT_A_LEAF = (
+    "This tensor was computed from another, so no gradient is kept for it. Finish the arithmetic and any "
+    ".to(...) first, and track it last: w = (torch.randn(3) * 0.1).requires_grad_(). "
+    "Then use that same w in the model and in the optimiser."
+)
 
 
 class Optimizer:
@@ -25,33 +36,44 @@ class Optimizer:
     0.1
     """
 
-    def __init__(self, params: Iterable[Any], defaults: dict[str, Any]) -> None:
+    _has_stepped = False
+
+    def __init__(self, params: Iterable[Any], defaults: Settings) -> None:
         if isinstance(params, Tensor):
             phrase = "params argument given to the optimizer should be an iterable of Tensors or dicts"
             raise explained(TypeError, phrase, "Put it in a list: [w].")
-        listed = list(params)
-        if not listed:
-            raise ValueError("optimizer got an empty parameter list")
-        for name, value in defaults.items():
-            if isinstance(value, int | float) and not value >= 0:
-                raise ValueError(f"Invalid {'learning rate' if name == 'lr' else name}: {value}")
-        groups = listed if isinstance(listed[0], dict) else [{"params": listed}]
+        if not isinstance(params, Iterable):
+            raise explained(TypeError, f"'{type(params).__name__}' object is not iterable", GIVE_PARAMETERS)
+        if not (listed := list(params)):
+            raise explained(ValueError, "optimizer got an empty parameter list", NO_PARAMETERS)
         self.defaults = defaults
-        self.param_groups: list[dict[str, Any]] = [
-            defaults | group | {"params": _leaves(group["params"])} for group in groups
-        ]
+        self.param_groups: list[Settings] = []
         self.state: dict[Tensor, dict[str, Any]] = defaultdict(dict)
-        self._check_settings(self.param_groups)
-        members = [set(group["params"]) for group in self.param_groups]
-        if sum(map(len, members)) > len(set(self._parameters())):
-            raise ValueError("some parameters appear in more than one parameter group")
+        for group in listed if isinstance(listed[0], dict) else [{"params": listed}]:
+            self.add_param_group(group)
 
-    def _check_settings(self, groups: list[dict[str, Any]]) -> None:
-        for name in UNSUPPORTED:
-            if name not in self.defaults and any(group.get(name) for group in groups):
-                raise NotImplementedError(
-                    f"tensorlab's {type(self).__name__} has no {name}=True. PyTorch's does."
-                )
+    def add_param_group(self, param_group: Settings) -> None:
+        """Learn some more parameters, which may have settings of their own.
+
+        >>> optimizer = torch.optim.SGD([torch.zeros(2, requires_grad=True)], lr=0.1)
+        >>> optimizer.add_param_group({"params": torch.zeros(3, requires_grad=True), "lr": 0.5})
+        >>> [group["lr"] for group in optimizer.param_groups]
+        [0.1, 0.5]
+        """
+        group = param_group | _members(param_group["params"])
+        group |= {name: value for name, value in self.defaults.items() if name not in group}
+        self._check_settings(group)
+        if not set(self._parameters()).isdisjoint(group["params"]):
+            raise ValueError("some parameters appear in more than one parameter group")
+        if any(("param_names" in each) != ("param_names" in group) for each in self.param_groups):
+            raise ValueError("all optimizer param groups should be with/without names")
+        self.param_groups.append(group)
+
+    def _check_settings(self, group: Settings) -> None:
+        if group.get("differentiable"):
+            raise NotImplementedError(
+                f"tensorlab's {type(self).__name__} has no differentiable=True. PyTorch's does."
+            )
 
     def __getattr__(self, name: str) -> Any:
         raise missing_attribute(f"'{type(self).__name__}' object", "torch.optim.Optimizer", name, dir(self))
@@ -75,22 +97,38 @@ class Optimizer:
         """
         clear_gradients(self._parameters(), set_to_none)
 
-    def step(self) -> None:
-        """Move each parameter that has a gradient.
+    def step(self, closure: Callable[[], Any] | None = None) -> Any:
+        """Move each parameter that has a gradient. A `closure` is called first, to compute the loss.
 
         >>> optimizer = torch.optim.SGD([torch.zeros(2, requires_grad=True)], lr=0.1)
         >>> optimizer.step()
         """
+        with enable_grad():
+            loss = None if closure is None else closure()
+        self._has_stepped = True
         with no_grad():
             for group in self.param_groups:
                 for parameter in group["params"]:
                     if (grad := parameter.grad) is not None:
-                        if group["weight_decay"]:
-                            grad = grad.add(parameter, alpha=group["weight_decay"])
+                        grad = self._decayed(parameter, -grad if group.get("maximize") else grad, group)
                         self._update(parameter, grad, group)
+        return loss
 
-    def _update(self, parameter: Tensor, grad: Tensor, settings: dict[str, Any]) -> None:
+    def _decayed(self, parameter: Tensor, grad: Tensor, settings: Settings) -> Tensor:
+        """Weight decay pulls each parameter towards zero."""
+        return grad.add(parameter, alpha=settings["weight_decay"]) if settings["weight_decay"] else grad
+
+    def _update(self, parameter: Tensor, grad: Tensor, settings: Settings) -> None:
         raise NotImplementedError
+
+    def _counted(self, parameter: Tensor, *means: str) -> dict[str, Any]:
+        """The parameter's state, after one more step has been counted. Its running means start at zero."""
+        state = self.state[parameter]
+        if "step" not in state:
+            state["step"] = tensor(0.0, device="cpu")
+        state.update({name: zeros_like(parameter) for name in means if name not in state})
+        state["step"].add_(1)
+        return state
 
     def state_dict(self) -> dict[str, Any]:
         """What to save, so that training can go on from here.
@@ -101,7 +139,9 @@ class Optimizer:
         """
         numbers = {parameter: number for number, parameter in enumerate(self._parameters())}
         groups = [
-            group | {"params": [numbers[each] for each in group["params"]]} for group in self.param_groups
+            {name: value for name, value in group.items() if name != "params"}
+            | {"params": [numbers[each] for each in group["params"]]}
+            for group in self.param_groups
         ]
         return {"state": {numbers[each]: state for each, state in self.state.items()}, "param_groups": groups}
 
@@ -112,7 +152,8 @@ class Optimizer:
         >>> optimizer.load_state_dict(optimizer.state_dict())
         """
         saved, parameters = copy.deepcopy(state_dict), self._parameters()
-        self._check_settings(saved["param_groups"])
+        for group in saved["param_groups"]:
+            self._check_settings(group)
         if _group_sizes(saved["param_groups"]) != _group_sizes(self.param_groups):
             raise ValueError("loaded state dict contains parameter groups that don't match the optimizer's")
         for mine, theirs in zip(self.param_groups, saved["param_groups"], strict=True):
@@ -135,15 +176,31 @@ def _group_sizes(groups: list[dict[str, Any]]) -> list[int]:
     return [len(group["params"]) for group in groups]
 
 
-def _leaves(params: Tensor | Iterable[Tensor]) -> list[Tensor]:
+def _members(params: Any) -> Settings:
+    """Parameters may come with their names, as from `named_parameters()`."""
+    if isinstance(params, set):
+        raise TypeError("optimizer parameters need to be organized in ordered collections. Use a list.")
     listed = [params] if isinstance(params, Tensor) else list(params)
+    if named := [isinstance(each, tuple) for each in listed].count(True):
+        if named < len(listed):
+            raise ValueError("all optimizer params should be with/without names")
+        return _members([each for _, each in listed]) | {"param_names": [name for name, _ in listed]}
     for each in listed:
         if not isinstance(each, Tensor):
-            raise TypeError(
-                f"optimizer can only optimize Tensors, but one of the params is {type_name(each)}"
-            )
+            phrase = f"optimizer can only optimize Tensors, but one of the params is {type_name(each)}"
+            raise explained(TypeError, phrase, GIVE_PARAMETERS)
         if not each.is_leaf:
-            raise explained(
-                ValueError, "can't optimize a non-leaf Tensor", "Use x.detach().requires_grad_()."
-            )
-    return listed
+            raise explained(ValueError, "can't optimize a non-leaf Tensor", NOT_A_LEAF)
+    return {"params": listed}
+
+
+def not_negative(**settings: Any) -> Settings:
+    """The settings of a built-in optimiser, none of which may be below zero.
+
+    `foreach`, `fused` and `capturable` only choose how PyTorch carries out the same step. They are kept so
+    that a state prints and crosses as PyTorch's does.
+    """
+    for name, value in settings.items():
+        if isinstance(value, int | float) and not value >= 0:
+            raise ValueError(f"Invalid {'learning rate' if name == 'lr' else name}: {value}")
+    return settings

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from tensorlab.core.tensor import Tensor
-from tensorlab.optim.optimizer import Optimizer
+from tensorlab.optim.optimizer import Optimizer, Settings, not_negative
 
 
 class SGD(Optimizer):
@@ -28,15 +28,23 @@ class SGD(Optimizer):
         dampening: float = 0,
         weight_decay: float = 0,
         nesterov: bool = False,
+        *,
+        maximize: bool = False,
+        foreach: bool | None = None,
+        differentiable: bool = False,
+        fused: bool | None = None,
     ) -> None:
         if nesterov and (momentum <= 0 or dampening):
             raise ValueError("Nesterov momentum requires a momentum and zero dampening")
+        rule = not_negative(
+            lr=lr, momentum=momentum, dampening=dampening, weight_decay=weight_decay, nesterov=nesterov
+        )
         super().__init__(
             params,
-            dict(lr=lr, momentum=momentum, dampening=dampening, weight_decay=weight_decay, nesterov=nesterov),
+            rule | dict(maximize=maximize, foreach=foreach, differentiable=differentiable, fused=fused),
         )
 
-    def _update(self, parameter: Tensor, grad: Tensor, settings: dict[str, Any]) -> None:
+    def _update(self, parameter: Tensor, grad: Tensor, settings: Settings) -> None:
         if momentum := settings["momentum"]:
             state = self.state[parameter]
             if (velocity := state.get("momentum_buffer")) is None:
@@ -44,4 +52,4 @@ class SGD(Optimizer):
             else:
                 velocity.mul_(momentum).add_(grad, alpha=1 - settings["dampening"])
             grad = grad.add(velocity, alpha=momentum) if settings["nesterov"] else velocity
-        parameter.add_(grad, alpha=-settings["lr"])
+        parameter.add_(grad, alpha=-float(settings["lr"]))

@@ -44,12 +44,17 @@ def test_a_pt_file_from_the_first_release_opens_whole():
     [
         lambda: pickle.loads((FIRST / "objects.pickle").read_bytes()),
         lambda: torch.load(FIRST / "objects.pt", weights_only=False),
-        lambda: pickle.loads(pickle.dumps(PROGRAM["objects"]())),
     ],
-    ids=["its pickle", "its .pt file", "a pickle made now"],
+    ids=["its pickle", "its .pt file"],
 )
 def test_objects_of_the_first_release_open_and_go_on_working(load):
     assert "\n".join(PROGRAM["described"](load())) == recorded("objects.txt")
+
+
+def test_the_same_objects_pickled_now_differ_only_in_the_optimiser_settings_that_pytorch_prints_too():
+    now = "\n".join(PROGRAM["described"](pickle.loads(pickle.dumps(PROGRAM["objects"]()))))
+    all_settings = "differentiable: False|foreach: None|fused: None|lr: 0.001|maximize: False"
+    assert now == recorded("objects.txt").replace("lr: 0.001", all_settings.replace("|", "\n    "))
 
 
 def test_a_function_or_class_that_the_first_release_pickled_is_todays():

@@ -25,7 +25,7 @@ def case(subject, what, why, **details):
 FROM_RESULT = "Both libraries start from the rounded result, and round the steps after it differently."
 ROUNDING = [
     operations(
-        "cumprod cumprod_ dist linalg.vector_norm nn.functional.normalize",
+        "cumprod cumprod_ dist linalg.vector_norm",
         NARROW,
         "gradient rounding",
         FROM_RESULT,
@@ -61,6 +61,9 @@ LAYOUTS = [
     operations("masked_fill", BOTH, "strides [5, 1] != [1, 5]", FOLLOWS, cases=2),
     operations("index_add", BOTH, "strides [5, 1] != [1, 5]", FOLLOWS, cases=3),
     operations("scatter scatter_add", BOTH, "strides [5, 1] != [1, 10]", FOLLOWS),
+    operations(
+        "nn.functional.binary_cross_entropy", ("float32",), "strides [1, 5] != [5, 1]", ROW_MAJOR, cases=2
+    ),
     operations("sort argsort", BOTH, "strides [1, 5, 25] != [25, 5, 1]", ROW_MAJOR),
     operations("__rsub__", BOTH, "strides [1, 25, 5] != [1, 5, 50]", OTHER_FIRST, cases=1),
     operations("__rsub__", BOTH, "strides [50, 5, 1] != [1, 5, 50]", OTHER_FIRST, cases=1),
@@ -86,7 +89,8 @@ LAYOUTS = [
 NO_INTEGER_PRODUCT = "PyTorch refuses it on a GPU too, but the stand-in is compared with PyTorch's CPU."
 ON_THE_STAND_IN = [
     operations(
-        "addmm addmm_ addmm.decomposed addmm.decomposed_ bmm dot einsum matmul mm mv nn.functional.linear",
+        "addmm addmm_ addmm.decomposed addmm.decomposed_ bmm dot einsum matmul mm mv nn.functional.linear"
+        " nn.functional.conv1d nn.functional.conv2d",
         INTEGERS,
         REFUSED,
         NO_INTEGER_PRODUCT,
@@ -141,6 +145,14 @@ REFUSED_DTYPES = [
         NO_KERNEL,
     ),
     operations("softmax log_softmax randn_like bernoulli", BOOL + INTEGERS, REFUSED, NOTHING_TO_DO, cases=1),
+    operations(
+        "nn.functional.conv1d nn.functional.conv2d",
+        INTEGERS[:-1],
+        BOOL_ALLOWED,
+        "PyTorch's dilated convolution has no kernel for the small integers.",
+        saying="slow_conv_dilated",
+        device="cpu",
+    ),
     operations("mm", BOOL, REFUSED, NOTHING_TO_DO, cases=2),
     operations("matmul kthvalue", BOOL, REFUSED, NOTHING_TO_DO, cases=3),
     operations("nn.functional.linear", BOOL, REFUSED, NOTHING_TO_DO, cases=4),

@@ -24,6 +24,8 @@ from tests.parity.verdict import complaints
 
 MOST_ELEMENTS = 2**20
 NARROW = (torch.float16, torch.bfloat16)
+# For a row of one element its gradient is 0, and PyTorch's is 1e-4 or less, according to the processor.
+CANCELS_IN_FLOAT32 = ("nn.functional.layer_norm",)
 UNINITIALISED = ("empty", "empty_like", "resize_")
 RANDOM = ("rand", "bernoulli", "multinomial", "normal", "nn.functional.dropout", *IN_PLACE_ONLY)
 BY_TIES = "name others of several equal values"
@@ -78,7 +80,11 @@ class Comparison:
 
     @property
     def is_random(self):
-        return self.op.name.startswith(RANDOM)
+        return self.op.name.startswith(RANDOM) or bool(self.case.kwargs.get("dropout_p"))
+
+    @property
+    def coarse(self):
+        return (*NARROW, torch.float32) if self.op.name in CANCELS_IN_FLOAT32 else NARROW
 
     def run(self, library, args, kwargs):
         in_place = self.case.group == "in place"
@@ -91,7 +97,7 @@ class Comparison:
         return Run(given, kwargs, tracked((args, kwargs)), outcome)
 
     def in_float64(self):
-        return self.run(torch, *widened((self.case.args, self.case.kwargs), {}))
+        return self.run(torch, *widened((self.case.args, self.case.kwargs), {}, self.coarse))
 
     def in_choice(self, theirs, ours):
         if not ties.chose_otherwise(self.op.name, theirs.kwargs, theirs.outcome, ours.outcome):
@@ -106,7 +112,7 @@ class Comparison:
         """A narrow float that is not near PyTorch's may be the better rounded. `exactly()` decides."""
         pairs = list(zip(tensors_in(theirs), tensors_in(ours), strict=True))
         found = worst(different_values(*pair, precision) for pair in pairs)
-        if not found or self.is_random or not any(each.dtype in NARROW for each in tensors_in(theirs)):
+        if not found or self.is_random or not any(each.dtype in self.coarse for each in tensors_in(theirs)):
             return found
         self.judged_by.add(BY_FLOAT64)
         exact = tensors_in(exactly())
@@ -133,7 +139,7 @@ class Comparison:
         found = difference(expected, ours, values=False, strides=False) or self.in_values(
             expected,
             ours,
-            lambda: gradients(torch, self.in_float64(), widened(weights, {})),
+            lambda: gradients(torch, self.in_float64(), widened(weights, {}, self.coarse)),
             precision=name_of(outputs[0].dtype),
         )
         return found and f"gradient {found}"
@@ -149,15 +155,15 @@ def gradients(library, run, weights):
     )
 
 
-def widened(value, twins):
-    """The same numbers, with float64 in place of each narrow float."""
-    if isinstance(value, torch.Tensor) and value.dtype in NARROW:
+def widened(value, twins, coarse):
+    """The same numbers, with float64 in place of each `coarse` float."""
+    if isinstance(value, torch.Tensor) and value.dtype in coarse:
         return twins.setdefault(id(value), value.detach().double().requires_grad_(value.requires_grad))
     if isinstance(value, dict):
-        return {key: widened(each, twins) for key, each in value.items()}
+        return {key: widened(each, twins, coarse) for key, each in value.items()}
     if isinstance(value, tuple | list):
-        return type(value)(widened(each, twins) for each in value)
-    return torch.float64 if isinstance(value, torch.dtype) and value in NARROW else value
+        return type(value)(widened(each, twins, coarse) for each in value)
+    return torch.float64 if isinstance(value, torch.dtype) and value in coarse else value
 
 
 def run(ops, device=DEVICE):

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from tensorlab.autograd.derivatives import widened
 from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import blank_like
-from tensorlab.core.errors import explained, warn
+from tensorlab.core.errors import explained, table
+from tensorlab.core.promotion import common_dtype
 from tensorlab.core.shapes import Dims, as_int
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import function
+from tensorlab.nn.functional.compositions import known_as, require_one_dtype
 from tensorlab.ops.creation.ranges import arange
+from tensorlab.ops.shapes.expanding import broadcast_tensors
 
 
 @function(top_level=False)
@@ -19,6 +23,10 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     >>> torch.nn.functional.linear(torch.ones(4, 3), torch.ones(2, 3)).shape
     torch.Size([4, 2])
     """
+    if input._shape[-1:] != weight._shape[-1:] and input.ndim and weight.ndim == 2:
+        raise _does_not_fit(input, weight)
+    if input._dtype is not weight._dtype:
+        require_one_dtype("mat1 and mat2 must have the same dtype, but got {} and {}", input, weight)
     if bias is None or not _suits_addmm(input, weight, bias):
         product = input @ weight.t()
         return product if bias is None else product + bias
@@ -33,57 +41,49 @@ def _suits_addmm(input: Tensor, weight: Tensor, bias: Tensor) -> bool:
     return weight.ndim == 2 and (input.ndim == 2 or (input.ndim > 0 and bias.ndim == 1))
 
 
-@function(top_level=False)
-def relu(input: Tensor, inplace: bool = False) -> Tensor:
-    """Replace what is negative with zero.
-
-    >>> torch.nn.functional.relu(torch.tensor([-2.0, 3.0]))
-    tensor([0., 3.])
-    """
-    return input.relu_() if inplace else input.relu()
-
-
-def _class_dim(name: str, input: Tensor, dim: int | None) -> int:
-    if dim is not None:
-        return dim
-    warn(
-        f"Implicit dimension choice for {name} has been deprecated. "
-        "Change the call to include dim=X as an argument."
-    )
-    return 0 if input.ndim in (0, 1, 3) else 1
+def _does_not_fit(input: Tensor, weight: Tensor) -> RuntimeError:
+    (outputs, expected), found = weight._shape, input._shape[-1]
+    rows = input.shape[:-1].numel()
+    phrase = f"mat1 and mat2 shapes cannot be multiplied ({rows}x{found} and {expected}x{outputs})"
+    if input.ndim > 2 and input.shape[1:].numel() == expected:
+        fix = "Make each example one row first: x.flatten(1), or nn.Flatten() before this layer."
+    elif input.ndim == 1 and expected == 1:
+        fix = "Make each number a row of its own: x.unsqueeze(1)."
+    else:
+        fix = f"If the input is right, make the layer nn.Linear({found}, {outputs})."
+    rule = f"The layer takes rows of {expected} numbers, and the input's last dimension holds {found}."
+    return explained(RuntimeError, phrase, table(input=input._shape, weight=weight._shape), f"{rule} {fix}")
 
 
 @function(top_level=False)
-def softmax(input: Tensor, dim: int | None = None, *, dtype: dtypes.dtype | None = None) -> Tensor:
-    """Turn scores into probabilities that add up to 1 along `dim`.
-
-    >>> torch.nn.functional.softmax(torch.tensor([1.0, 1.0]), dim=0)
-    tensor([0.5000, 0.5000])
-    """
-    return input.softmax(_class_dim("softmax", input, dim), dtype)
-
-
-@function(top_level=False)
-def log_softmax(input: Tensor, dim: int | None = None, *, dtype: dtypes.dtype | None = None) -> Tensor:
-    """The logarithm of `softmax`, computed safely.
-
-    >>> torch.nn.functional.log_softmax(torch.tensor([1.0, 1.0]), dim=0)
-    tensor([-0.6931, -0.6931])
-    """
-    return input.log_softmax(_class_dim("log_softmax", input, dim), dtype)
-
-
-@function(top_level=False)
-def dropout(input: Tensor, p: float = 0.5, training: bool = True) -> Tensor:
+def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
     """Zero each element with probability `p`, and scale up the rest so that the mean stays.
 
     >>> torch.nn.functional.dropout(torch.ones(3), p=1.0)
     tensor([0., 0., 0.])
     """
     require_probability(p)
-    if not training or p == 0:
+    return _dropped(input, blank_like(input), p, inplace) if training and p and input.numel() else input
+
+
+@function(top_level=False)
+def dropout2d(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
+    """As `dropout`, but a whole channel of an image is kept or dropped.
+
+    >>> torch.nn.functional.dropout2d(torch.ones(1, 2, 1, 1), p=1.0).flatten()
+    tensor([0., 0.])
+    """
+    require_probability(p)
+    if not (training and p and input.numel()):
         return input
-    return input * (input.new_zeros(()) if p == 1 else blank_like(input).bernoulli_(1 - p).div_(1 - p))
+    if input.ndim < 2:
+        raise RuntimeError("Feature dropout requires at least 2 dimensions in the input")
+    return _dropped(input, input.new_empty(input._shape[:2] + (1,) * (input.ndim - 2)), p, inplace)
+
+
+def _dropped(input: Tensor, blank: Tensor, p: float, inplace: bool) -> Tensor:
+    factors = input.new_zeros(()) if p == 1 else blank.bernoulli_(1 - p).div_(1 - p)
+    return input.mul_(factors) if inplace else input * factors
 
 
 def require_probability(p: float) -> None:
@@ -126,15 +126,25 @@ def embedding(input: Tensor, weight: Tensor, padding_idx: int | None = None) -> 
         raise RuntimeError("'weight' must be 2-D")
     if padding_idx is not None and not -shape[0] <= padding_idx < shape[0]:
         raise AssertionError("Padding_idx must be within num_embeddings")
+    if input.numel() and input._dtype in (dtypes.int32, dtypes.int64):
+        _require_rows(input, len(weight))
 
     def derivative(grad: Tensor, input: Tensor) -> Tensor:
-        table = grad.new_zeros(shape).index_add_(0, input.reshape(-1), grad.reshape(input.numel(), shape[1]))
+        sums = grad.new_zeros(shape).index_add_(0, input.reshape(-1), grad.reshape(input.numel(), shape[1]))
         if padding_idx is not None:
-            table[padding_idx] = 0
-        return table
+            sums[padding_idx] = 0
+        return sums
 
     rows = weight.detach().index_select(0, input.reshape(-1)).view(*input._shape, shape[1]).detach()
     return record(rows, "EmbeddingBackward0", (weight, derivative), input=input)
+
+
+def _require_rows(numbers: Tensor, rows: int) -> None:
+    low, high = numbers._backend.bounds(numbers._array)
+    if low < 0 or high >= rows:
+        rule = f"The numbers run from {low} to {high}, and the table's {rows} rows are 0 to {rows - 1}."
+        fix = f"Make the table larger: num_embeddings={high + 1}." if low >= 0 else "None may be negative."
+        raise explained(IndexError, "index out of range in self", f"{rule} {fix}")
 
 
 @function(top_level=False)
@@ -144,4 +154,20 @@ def normalize(input: Tensor, p: float = 2.0, dim: Dims = 1, eps: float = 1e-12) 
     >>> torch.nn.functional.normalize(torch.tensor([[3.0, 4.0]]))
     tensor([[0.6000, 0.8000]])
     """
-    return input / input.norm(p, dim, keepdim=True).clamp_min(eps).expand_as(input)
+    values = widened(input)
+    directions = values / values.norm(p, dim, keepdim=True).clamp_min(eps).expand_as(input)
+    return directions if values is input else known_as("DivBackward0", directions.to(input._dtype))
+
+
+@function()
+def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -> Tensor:
+    """The cosine of the angle between vectors: 1 if they point the same way, and 0 at a right angle.
+
+    >>> torch.nn.functional.cosine_similarity(torch.tensor([[3.0, 4.0]]), torch.tensor([[1.0, 0.0]]))
+    tensor([0.6000])
+    """
+    dtype = common_dtype(x1, x2)
+    if not dtype.is_floating_point:
+        raise explained(RuntimeError, "expected common dtype to be floating point", "Use x.float().")
+    first, second = (normalize(widened(each.to(dtype)), 2, dim, eps) for each in broadcast_tensors(x1, x2))
+    return (first * second).sum(dim, dtype=dtype)

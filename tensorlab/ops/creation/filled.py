@@ -133,6 +133,19 @@ def ones_like(input: Tensor, *, dtype: dtype | None = None, device: DeviceLike |
 
 @method(spread=True)
 @with_options
+def new_empty(
+    self: Tensor, size: Sequence[int], *, dtype: dtype | None = None, device: DeviceLike | None = None
+) -> Tensor:
+    """An uninitialised tensor of any shape, with this tensor's dtype and device.
+
+    >>> torch.tensor([1, 2]).new_empty(3).dtype
+    torch.int64
+    """
+    return empty(size, dtype=as_dtype(dtype, self._dtype), device=self._device if device is None else device)
+
+
+@method(spread=True)
+@with_options
 def new_zeros(
     self: Tensor, size: Sequence[int], *, dtype: dtype | None = None, device: DeviceLike | None = None
 ) -> Tensor:
