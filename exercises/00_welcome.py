@@ -41,7 +41,7 @@ def to_fahrenheit(celsius: np.ndarray) -> np.ndarray:
 
 to_fahrenheit.hints(
     "The two steps are right, but their order is not.",
-    "Python does what is in brackets first. Without brackets, `*` comes before `+`.",
+    "Python does what is in parentheses first. Without them, `*` comes before `+`.",
     "`return celsius * ___ + ___`",
 )
 to_fahrenheit.mistake(lambda celsius: (celsius + 32) * 1.8, "That adds first. Multiply first, and then add.")
@@ -57,7 +57,7 @@ def predict_product() -> torch.Tensor:
 
 predict_product.hints(
     "`*` treats two tensors as `+` does.",
-    "The numbers are paired off by position: first with first, and second with second.",
+    "The numbers are paired by position: first with first, and second with second.",
     "There are three numbers, and the first is 1 × 4: `return [4, ___, ___]`",
 )
 predict_product.mistake(32, "The three products are not added up. Each keeps its own position.")

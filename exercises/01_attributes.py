@@ -69,7 +69,7 @@ values_per_sample.mistake(
 )
 values_per_sample.mistake(
     lambda batch: batch.shape[1] * batch.shape[2] * batch.shape[3],
-    "That suits a batch of photos. A sample may have any number of dimensions, or none.",
+    "That works for a batch of photos. A sample may have any number of dimensions, or none.",
 )
 
 
@@ -86,7 +86,7 @@ predict_shapes.hints(
 )
 predict_shapes.mistake(
     {"7": [1]},
-    "A bare number has no brackets, so it has no dimensions, and its shape has no sizes in it.",
+    "A number alone has no brackets, so it has no dimensions, and its shape has no sizes in it.",
 )
 predict_shapes.mistake(
     {"[]": []},
@@ -132,7 +132,7 @@ def _lengths_of_first_items(data: Any) -> list[int]:
 
 
 nested_shape.hints(
-    "Nothing is ragged, so the first item of each list can speak for all of them.",
+    "Nothing is ragged, so the first item of each list has the same shape as the others.",
     "Note the length, step into `data[0]`, and repeat for as long as you are looking at a list.",
     "`while isinstance(data, list):` append `len(data)`; stop if ___; otherwise `data = data[0]`.",
 )
@@ -195,7 +195,7 @@ def _first_dtype(fits: Any) -> Any:
 
 
 smallest_int_dtype.hints(
-    "Try the dtypes in order, and stop at the first whose limits take in both ends.",
+    "Try the dtypes in order, and stop at the first whose limits include both ends.",
     "Dtypes can go in a list like any other values. `torch.iinfo(dtype)` has `.min` and `.max`.",
     "`for dtype in [...]:` get its limits, and `if limits.min <= low and ___: return dtype`.",
 )
@@ -293,7 +293,7 @@ def to_pixels(image: np.ndarray) -> np.ndarray:
 
 
 to_pixels.hints(
-    "The cast does two kinds of damage: it cuts fractions off, and it mangles what is out of range.",
+    "The cast does two kinds of damage: it cuts fractions off, and it spoils what is out of range.",
     "Deal with both while the numbers are still floats, using `round` and `clamp`.",
     "`(image * 255).___().clamp(___, ___).to(torch.uint8)`",
 )
@@ -303,7 +303,8 @@ to_pixels.mistake(
 )
 to_pixels.mistake(
     lambda image: (image * 255).round().long().byte(),
-    "Values outside 0 to 255 do not survive the cast. Clamp before it, as afterwards is too late.",
+    "Values outside 0 to 255 are spoiled by the cast. Clamp before it, "
+    "because afterwards they are already lost.",
 )
 to_pixels.mistake(
     lambda image: (image * 255).round().clamp(0, 255), "The values are right, but they are still floats."
@@ -327,7 +328,7 @@ def blend_photos(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 blend_photos.hints(
     "The average always fits in uint8. Does the sum?",
-    "Cast to a roomier dtype before you add, and back to uint8 at the end.",
+    "Cast to a larger dtype before you add, and back to uint8 at the end.",
     "`((a.long() + ___) // 2).___`",
 )
 blend_photos.mistake(
@@ -400,13 +401,12 @@ def encode_text(text: str, vocabulary: str) -> np.ndarray:
 
 encode_text.hints(
     "Build a Python list of the positions, and then turn it into a tensor.",
-    "`vocabulary.index(character)` gives one position. "
-    "An empty list gives no clue to the dtype, so state it.",
+    "`vocabulary.index(character)` gives one position. An empty list does not show the dtype, so state it.",
     "Start with `codes = []`, and append ___ for each character. Then `torch.tensor(codes, dtype=___)`.",
 )
 encode_text.mistake(
     lambda text, vocabulary: torch.tensor([vocabulary.index(character) for character in text]),
-    "An empty list holds no ints to go by, so it gets the default dtype, float32. Pass `dtype=`.",
+    "An empty list holds no ints, so it gets the default dtype, float32. Pass `dtype=`.",
 )
 encode_text.mistake(
     lambda text, vocabulary: [vocabulary.index(character) for character in text],
@@ -462,7 +462,7 @@ def brighten(image: np.ndarray, amount: int) -> np.ndarray:
 
 
 brighten.hints(
-    "The sum has to be worked out somewhere that has room for it, above 255 and below 0.",
+    "The sum must be calculated in a dtype that can hold numbers above 255 and below 0.",
     "There are four steps: cast, add, `clamp`, and cast back.",
     "`(image.___() + amount).clamp(___, ___).to(torch.uint8)`",
 )

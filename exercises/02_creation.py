@@ -21,6 +21,7 @@ from tensorlab.course.checking import (
     prediction,
     size,
     tensor,
+    uses,
 )
 
 DRAWS = 400  # For each unit of a case's size, which runs from 2 to 6.
@@ -79,7 +80,7 @@ def from_measurements(array: np.ndarray) -> np.ndarray:
 
 
 from_measurements.hints(
-    "Left to itself, the tensor keeps the ndarray's dtype.",
+    "Unless you name a dtype, the tensor keeps the ndarray's dtype.",
     "`torch.tensor` always copies, and takes a `dtype`.",
     "`torch.tensor(array, dtype=___)`",
 )
@@ -240,7 +241,7 @@ bin_centers.mistake(
 )
 bin_centers.mistake(
     lambda low, high, bins: low + torch.arange(bins) * (high - low) / bins,
-    "Those are the left edges of the bins. Move them on by half a bin.",
+    "Those are the left edges of the bins. Move them up by half a bin.",
 )
 bin_centers.mistake(
     lambda low, high, bins: (torch.arange(bins) + 0.5) * (high - low) / bins,
@@ -248,7 +249,7 @@ bin_centers.mistake(
 )
 bin_centers.mistake(
     lambda low, high, bins: torch.arange(low, high, (high - low) / bins) + (high - low) / bins / 2,
-    "Right on paper, but a float step is rounded, and here that gives `arange` one element too "
+    "The formula is right, but a float step is rounded, and here that gives `arange` one element too "
     "many. Ask for a count instead of a step.",
 )
 
@@ -360,10 +361,11 @@ roll_dice.hints(
 )
 roll_dice.mistake(
     lambda count, sides: torch.randint(1, sides, (count,)),
-    "`high` is left out, so the top face never comes up.",
+    "`high` is left out, so the top face never appears.",
 )
 roll_dice.mistake(
-    lambda count, sides: torch.randint(0, sides, (count,)), "Those faces start at 0. A die's start at 1."
+    lambda count, sides: torch.randint(0, sides, (count,)),
+    "Those faces start at 0. The faces of a die start at 1.",
 )
 roll_dice.mistake(
     lambda count, sides: torch.randint(1, sides + 1, count),
@@ -371,7 +373,7 @@ roll_dice.mistake(
 )
 roll_dice.mistake(
     lambda count, sides: torch.arange(count) % sides + 1,
-    "The faces come up equally often, but in turn. Draw each roll at random.",
+    "The faces appear equally often, but in turn. Draw each roll at random.",
 )
 
 
@@ -400,7 +402,7 @@ def _(draws: np.ndarray, count: int, low: float, high: float) -> str | None:
     if (
         count >= DRAWS and spacing.std() < spacing.mean() / 2
     ):  # For independent draws, the two are about equal.
-        return "Your numbers are evenly spaced. Independent draws leave clumps and gaps."
+        return "Your numbers are evenly spaced. Independent draws leave groups and gaps."
     return _pattern_in(draws)
 
 
@@ -424,6 +426,45 @@ uniform_between.mistake(
 uniform_between.mistake(
     lambda count, low, high: torch.linspace(low, high, count)[torch.randperm(count)],
     "Only the order is random: every call returns the same numbers. Draw each one.",
+)
+
+
+@exercise(
+    cases=lambda rng, n: (rng.integers(1, [20, 100_001][n % 2], DRAWS * n), [0.1, 0.5, 0.01][n % 3]),
+    count=5,
+    rules=[*FAIR_DRAWS, uses("normal")],
+    extra=True,
+)
+def weigh_parcels(grams: np.ndarray, error: float) -> np.ndarray:
+    return np.random.default_rng(0).normal(grams, error * grams)
+
+
+@weigh_parcels.accepts
+def _(readings: np.ndarray, grams: np.ndarray, error: float) -> str | None:
+    misses = (readings - grams) / (error * grams)
+    if not np.isfinite(misses).all():
+        return "Your result holds `nan` or `inf`."
+    margin = 5 / math.sqrt(misses.size)
+    if abs(misses.mean()) > margin:
+        return "On average, your readings are not at the true weights."
+    if abs(misses.std() - 1) > margin:
+        return f"The std of your readings is {misses.std():.2g} times what it should be."
+    if _does_not_follow(misses, lambda z: (1 + math.erf(z / math.sqrt(2))) / 2):
+        return "Your readings have the right mean and std, but they do not follow a bell curve."
+    return _pattern_in(misses)
+
+
+weigh_parcels.hints(
+    "Each parcel has a mean of its own, and a std of its own.",
+    "`torch.normal(means, stds)` takes two tensors, and both must hold floats.",
+    "`weights = grams.___()`, then `torch.normal(weights, ___ * weights)`.",
+)
+weigh_parcels.mistake(
+    lambda grams, error: torch.normal(grams.float(), error),
+    "That gives every parcel the same std. The std should grow with the weight.",
+)
+weigh_parcels.mistake(
+    lambda grams, error: torch.normal(grams, error * grams), "`normal` needs floats. Cast the weights first."
 )
 
 

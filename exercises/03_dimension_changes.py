@@ -20,6 +20,7 @@ from tensorlab.course.checking import (
     prediction,
     shape,
     size,
+    uses,
 )
 from tensorlab.course.checking.inputs import Spec
 
@@ -52,13 +53,14 @@ def shrink_channel(image: np.ndarray, channel: int, step: int) -> np.ndarray:
 
 
 shrink_channel.hints(
-    "One index does it all, with an entry for each of the three dimensions.",
+    "One index is enough, with an entry for each of the three dimensions.",
     "`::step` takes every step-th position. A plain number takes one, and removes its dimension.",
     "`image[___, ___, channel]`",
 )
 shrink_channel.mistake(
     lambda image, channel, step: image[::step][::step][..., channel],
-    "Each new pair of brackets starts again at dimension 0, so the rows were thinned twice. Use commas.",
+    "Each new pair of brackets starts again at dimension 0, so the step was applied to the rows twice. "
+    "Use commas.",
 )
 shrink_channel.mistake(
     lambda image, channel, step: image[:step, :step, channel],
@@ -101,7 +103,8 @@ def _margins(images: torch.Tensor, height: int, width: int) -> Pair:
 
 
 crop_center.hints(
-    "Work out how many rows are spare. Half of them, rounded down, go above the crop. Columns are the same.",
+    "Work out how many rows are not needed. Half of them, rounded down, go above the crop. "
+    "Columns are the same.",
     "`images.shape[-2]` is the number of rows, and `...` skips the dimensions before it.",
     "`top = (images.shape[-2] - height) // 2`, `left = ___`, then `images[..., top:top + height, ___]`.",
 )
@@ -116,7 +119,7 @@ def _(images: torch.Tensor, height: int, width: int) -> torch.Tensor:
     return images[top : top + height, left : left + width]
 
 
-@crop_center.mistake("The two margins can differ, or be 0. Count `height` rows on from the top one instead.")
+@crop_center.mistake("The two margins can differ, or be 0. Count `height` rows from the top one instead.")
 def _(images: torch.Tensor, height: int, width: int) -> torch.Tensor:
     top, left = _margins(images, height, width)
     return images[..., top:-top, left:-left]
@@ -186,7 +189,7 @@ contiguous_strides.hints(
 )
 contiguous_strides.mistake(
     lambda shape: [math.prod(shape[d:]) for d in range(len(shape))],
-    "A dimension's own size is no part of its stride. Multiply only the sizes after it.",
+    "A dimension's own size is not part of its stride. Multiply only the sizes after it.",
 )
 contiguous_strides.mistake(
     lambda shape: [math.prod(shape[:d]) for d in range(len(shape))],
@@ -246,7 +249,7 @@ def _(cols: int, strides: Pair, offset: int, top: int, bottom: int, step: int) -
     return (bottom - top, cols // step), (strides[0], strides[1] * step), offset + top * strides[0]
 
 
-@slice_layout.mistake("The tensor may be a view already, so the new offset is counted on from the old one.")
+@slice_layout.mistake("The tensor may be a view already, so the new offset is added to the old one.")
 def _(cols: int, strides: Pair, offset: int, top: int, bottom: int, step: int) -> Any:
     return slice_layout.reference(cols, strides, 0, top, bottom, step)
 
@@ -370,7 +373,7 @@ predict_squeezes.hints(
 )
 predict_squeezes.mistake(
     {"x.squeeze(1)": "RuntimeError"},
-    "Squeezing a dimension whose size is not 1 is no error. Nothing happens.",
+    "Squeezing a dimension whose size is not 1 is not an error. Nothing happens.",
 )
 predict_squeezes.mistake(
     {"x.unsqueeze(-1)": [1, 4, 1, 1, 2]},
@@ -378,7 +381,7 @@ predict_squeezes.mistake(
 )
 predict_squeezes.mistake(
     {"x[0, :, None]": [4, 1, 2]},
-    "`None` adds a dimension without using one up. The old size of 1 is still there, after the new one.",
+    "`None` adds a dimension and keeps the old ones. The old size of 1 is still there, after the new one.",
 )
 predict_squeezes.mistake(
     {"x[0, :, None]": [4, 1]},
@@ -436,7 +439,7 @@ def predict_views() -> dict[str, str]:
 
 predict_views.hints(
     "Numbers, slices and transposes always give views. Lists and masks never do.",
-    "`view` and `reshape` both give a view when strides can do the job. "
+    "`view` and `reshape` both give a view when strides can describe the result. "
     "They differ only when strides cannot.",
     "`x.t()` reads positions 0, 4, 8, 1, 5, 9 and so on. Can one stride walk through that?",
 )
@@ -458,7 +461,7 @@ predict_views.mistake(
 )
 predict_views.mistake(
     {"x.t().view(12)": "copy"},
-    "`view` never copies. What does it do when no strides will serve?",
+    "`view` never copies. What does it do when no strides can describe the result?",
 )
 
 
@@ -481,6 +484,54 @@ gray_to_color.mistake(
     "That puts the channels before the batch. Insert their dimension at position 1.",
 )
 gray_to_color.mistake(lambda images: images[:, None], "That has one channel. Now stretch it to three.")
+
+
+@exercise(
+    inputs=[_numbered("rows cols channels"), size("height"), size("width")],
+    examples=[(np.arange(6).reshape(2, 3, 1), *wall) for wall in [(5, 7), (4, 6), (1, 2), (9, 2), (1, 13)]],
+    difficulty=2,
+    rules=[no_loops, uses("repeat", "tile")],
+    extra=True,
+)
+def tile_wallpaper(tile: np.ndarray, height: int, width: int) -> np.ndarray:
+    rows, cols, _ = tile.shape
+    return np.array([[tile[y % rows, x % cols] for x in range(width)] for y in range(height)])
+
+
+tile_wallpaper.hints(
+    "Make enough whole copies to cover the wall, and then cut off what is too much.",
+    "`repeat` takes a count for each dimension. "
+    "`height // rows + 1` copies are always enough for the height.",
+    "`tile.repeat(height // rows + 1, ___, 1)[:height, ___]`",
+)
+tile_wallpaper.mistake(
+    lambda tile, height, width: tile.repeat(height // len(tile), width // tile.shape[1], 1),
+    "`//` rounds down, so the last part of the wall is not covered. Make one more copy, and cut it.",
+)
+tile_wallpaper.mistake(
+    lambda tile, height, width: tile.repeat(height, width, 1),
+    "`repeat` takes counts of copies, and not sizes. Cut the result to the size of the wall.",
+)
+
+
+@exercise(inputs=_numbered("count height width"), rules=[no_loops], extra=True)
+def film_strip(frames: np.ndarray) -> np.ndarray:
+    return np.hstack(list(frames))
+
+
+film_strip.hints(
+    "The new width is two things: which frame, and where in that frame. Which of the two changes slowly?",
+    "Reorder to `[height, count, width]`, so that the two parts are neighbours. Then merge them.",
+    "`frames.permute(___).reshape(height, ___)`",
+)
+film_strip.mistake(
+    lambda frames: frames.reshape(frames.shape[1], -1),
+    "The shape is right, but `reshape` merges only neighbours. Move `count` next to `width` first.",
+)
+film_strip.mistake(
+    lambda frames: frames.permute(1, 2, 0).reshape(frames.shape[1], -1),
+    "That takes one column from each frame in turn. The frame changes slowly, so it comes before `width`.",
+)
 
 
 @exercise(
@@ -547,7 +598,7 @@ cut_patches.mistake(
 )
 cut_patches.mistake(
     lambda image, side: _split_both_ways(image, side).permute(0, 2, 1, 3, 4),
-    "Nearly there. Merge the first two dimensions into one.",
+    "That is nearly right. Merge the first two dimensions into one.",
 )
 
 
@@ -571,7 +622,7 @@ join_patches.hints(
 )
 join_patches.mistake(
     lambda patches, across: patches.reshape(-1, across * patches.shape[1], patches.shape[3]),
-    "`reshape` alone unrolls each patch along a row. The pieces have to be reordered first.",
+    "`reshape` alone lays each patch out along one row. The pieces have to be reordered first.",
 )
 
 

@@ -35,7 +35,7 @@ def add_exam_bonus(scores: np.ndarray, scale: np.ndarray, bonus: np.ndarray) -> 
 
 add_exam_bonus.hints(
     "`scale` and `bonus` each hold one row, which every student should get.",
-    "`*` and `+` both use a single row for every row of a table, with no help from you.",
+    "`*` and `+` both use a single row for every row of a table, automatically.",
     "Take the line inside the loops, and delete the indices: `scores * ___ + ___`.",
 )
 add_exam_bonus.mistake(
@@ -70,7 +70,7 @@ predict_broadcasts.mistake(
 )
 predict_broadcasts.mistake(
     {"[6, 2] + [3, 2]": [6, 2]},
-    "3 goes into 6, but that is not enough. Only a size of 1 stretches.",
+    "6 is a multiple of 3, but that is not enough. Only a size of 1 stretches.",
 )
 predict_broadcasts.mistake(
     {"[5] + [1, 1, 5]": [5]},
@@ -210,7 +210,7 @@ times_table.mistake(
 )
 times_table.mistake(
     lambda rows, cols: torch.arange(1, rows + 1) * torch.arange(1, cols + 1)[:, None],
-    "The table is on its side. It is the row numbers that should stand in a column.",
+    "The table is transposed. It is the row numbers that should be a column.",
 )
 times_table.mistake(
     lambda rows, cols: torch.arange(1, rows + 1) * torch.arange(1, cols + 1),
@@ -243,7 +243,7 @@ one_hot_labels.mistake(
 )
 one_hot_labels.mistake(
     lambda labels, classes: (labels == torch.arange(classes)).float(),
-    "Two rows are compared position by position. To compare every pair, stand the labels in a column.",
+    "Two rows are compared position by position. To compare every pair, make the labels a column.",
 )
 
 
@@ -305,7 +305,7 @@ disc_mask.hints(
 )
 disc_mask.mistake(
     lambda height, width, row, col, radius: _squared_distances(height, width, row, col) < radius**2,
-    "The rim is missing. A pixel at exactly `radius` is in the disc.",
+    "The edge is missing. A pixel at exactly `radius` is in the disc.",
 )
 disc_mask.mistake(
     lambda height, width, row, col, radius: _squared_distances(height, width, row, col) <= radius,
@@ -409,7 +409,7 @@ def center_rows(x: np.ndarray) -> np.ndarray:
 
 center_rows.hints(
     "The means are right. What is their shape, and which dimension of `x` does it line up with?",
-    "One number for each row has to stand in a column, of shape `[rows, 1]`.",
+    "One number for each row has to be a column, of shape `[rows, 1]`.",
     "`x - x.mean(1, ___=True)`",
 )
 center_rows.mistake(
@@ -478,7 +478,7 @@ normalize_channels.mistake(
 )
 normalize_channels.mistake(
     lambda images, mean, std: images - mean[:, None, None] / std[:, None, None],
-    "Division comes before subtraction, so only the mean was divided. Add brackets.",
+    "Division comes before subtraction, so only the mean was divided. Add parentheses.",
 )
 normalize_channels.mistake(
     lambda images, mean, std: (images - mean[:, None, None, None]) / std[:, None, None, None],
@@ -512,7 +512,7 @@ distance_table.mistake(
 )
 distance_table.mistake(
     lambda a, b: ((a - b[:, None]) ** 2).sum(2).sqrt(),
-    "The table is on its side. Each point of `a` should have a row.",
+    "The table is transposed. Each point of `a` should have a row.",
 )
 distance_table.mistake(
     lambda a, b: ((a - b) ** 2).sum(1).sqrt(),

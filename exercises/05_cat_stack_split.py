@@ -49,7 +49,7 @@ def add_ones_column(x: np.ndarray) -> np.ndarray:
 
 
 add_ones_column.hints(
-    "Make the column first, and then join it on. You will have more columns.",
+    "Make the column first, and then join it to `x`. You will have more columns.",
     "`cat` does not broadcast, so the ones need two dimensions, and as many rows as `x`.",
     "`torch.cat([torch.ones(___, ___), x], dim=1)`",
 )
@@ -143,8 +143,8 @@ def _with_sides(image: torch.Tensor, border: int) -> torch.Tensor:
 
 
 frame_image.hints(
-    "One `cat` can put on two opposite sides. You need two.",
-    "A side is zeros of shape `[height, border, channels]`. With both sides on, how wide is the picture?",
+    "One `cat` can add two opposite sides. You need two.",
+    "A side is zeros of shape `[height, border, channels]`. With both sides added, how wide is the picture?",
     "`wide = torch.cat([side, image, side], dim=1)`. Then make `bar = torch.zeros(border, ___, channels)`, "
     "and join `[bar, wide, bar]`.",
 )
@@ -177,7 +177,7 @@ merge_channels.mistake(
 )
 merge_channels.mistake(
     lambda red, green, blue: torch.stack([red, green, blue]).reshape(*red.shape, 3),
-    "The shape is right, but `reshape` cannot move a dimension, so the pixels are scrambled.",
+    "The shape is right, but `reshape` cannot move a dimension, so the pixels are mixed.",
 )
 
 
@@ -204,7 +204,7 @@ def predict_joins() -> dict[str, list[int] | str]:
 
 predict_joins.hints(
     "`cat` keeps the number of dimensions. `stack` adds one.",
-    "For `cat`, cover up position `dim`: the rest must be equal. For `stack`, everything must be.",
+    "For `cat`, ignore position `dim`: the rest must be equal. For `stack`, everything must be.",
     "For `stack`, count the tensors, and insert that number at position `dim`, even into an empty shape. "
     "Two of the seven are errors.",
 )
@@ -290,11 +290,11 @@ interleave_rows.hints(
 )
 interleave_rows.mistake(
     lambda even, odd: torch.cat([even, odd]),
-    "All the even rows come first, and then all the odd ones. They should take turns.",
+    "All the even rows come first, and then all the odd ones. They should alternate.",
 )
 interleave_rows.mistake(
     lambda even, odd: torch.stack([even, odd], dim=-1).reshape(-1, even.shape[1]),
-    "With the new dimension last, single elements take turns. Whole rows should.",
+    "With the new dimension last, single elements alternate. Whole rows should alternate.",
 )
 interleave_rows.mistake(
     lambda even, odd: torch.stack([even, odd], dim=1),
@@ -318,7 +318,7 @@ def flight_path(start: np.ndarray, velocity: np.ndarray, steps: int) -> np.ndarr
 
 
 flight_path.hints(
-    "One fault spoils the shape, and the other the values. Mend the shape, and look at the rows.",
+    "One fault spoils the shape, and the other the values. Correct the shape, and look at the rows.",
     "The steps need a new dimension. And `append` does not copy: how many different tensors are in `path`?",
     "Finish with `torch.___(path)`. In the loop, make a new tensor each time: `position = ___`.",
 )
@@ -329,7 +329,7 @@ flight_path.mistake(
 )
 flight_path.mistake(
     lambda start, velocity, steps: torch.cat([start + step * velocity for step in range(steps + 1)]),
-    "The positions are right, but they have been run together. Each should be a row of its own.",
+    "The positions are right, but they are joined in one row. Each should be a row of its own.",
 )
 flight_path.mistake(
     lambda start, velocity, steps: torch.stack(
@@ -355,7 +355,7 @@ def cut_batches(samples: np.ndarray, labels: np.ndarray, size: int) -> list[tupl
 
 
 cut_batches.hints(
-    "Cut the samples, and cut the labels in the same way. Then pair the pieces off.",
+    "Cut the samples, and cut the labels in the same way. Then pair the pieces.",
     "`x.split(size)` gives a tuple of pieces. Python's `zip` pairs up two tuples, and `list` collects them.",
     "`list(zip(___, ___))`",
 )
@@ -375,7 +375,7 @@ cut_batches.mistake(
 )
 cut_batches.mistake(
     lambda samples, labels, size: zip(samples.split(size), labels.split(size), strict=True),
-    "`zip` hands out its pairs only once, and only when asked. `list` collects them.",
+    "`zip` gives its pairs only once, and only when asked. `list` collects them.",
 )
 
 
@@ -396,7 +396,8 @@ predict_pieces.hints(
 )
 predict_pieces.mistake(
     {"x.chunk(4)": [2, 1, 1, 1]},
-    "That would be fair, but `chunk` uses one size for every piece but the last, even if it runs out early.",
+    "That would be fair, but `chunk` uses one size for every piece but the last, "
+    "even if that makes fewer pieces.",
 )
 predict_pieces.mistake(
     {"x.split(9)": "RuntimeError"},
@@ -433,7 +434,7 @@ share_evenly.hints(
 )
 share_evenly.mistake(
     lambda jobs, workers: jobs.chunk(workers),
-    "`chunk` rounds the size up, so the jobs can run out before every worker has some.",
+    "`chunk` rounds the size up, so there may be no jobs left for the last workers.",
 )
 share_evenly.mistake(
     lambda jobs, workers: jobs.split(len(jobs) // workers),
@@ -455,8 +456,8 @@ def _(jobs: torch.Tensor, workers: int) -> tuple[torch.Tensor, ...]:
 
 share_evenly.mistake(
     lambda jobs, workers: tuple(jobs[first::workers] for first in range(workers)),
-    "The lengths are right, but that deals the rows out like cards. Each piece should be a run of "
-    "neighbours.",
+    "The lengths are right, but that gives the rows to the workers in turn. "
+    "Each piece should hold neighbouring rows.",
 )
 
 
@@ -536,7 +537,7 @@ def _padded(
 
 
 pad_sentences.hints(
-    "Find the longest length first. Then bring each sentence up to it, and pile them up.",
+    "Find the longest length first. Then bring each sentence up to it, and stack them.",
     "`torch.full((count,), filler)` makes the padding, `cat` joins it on, and `stack` makes the batch.",
     "`lengths = [len(s) for s in sentences]`. Each row is `torch.cat([s, torch.full((___,), filler)])`. "
     "Return `torch.stack(rows), ___`.",
@@ -589,7 +590,7 @@ pack_documents.hints(
     "The marker is `torch.tensor([end])`. `len(stream) % width` is how full the last row is. "
     "How many are missing, and what if that row is not started at all?",
     "Collect `document` and the marker in a list, and `cat` it. "
-    "`missing = (width - len(stream) % width) % ___`. Join on that many of `end`, and `reshape(___, width)`.",
+    "`missing = (width - len(stream) % width) % ___`. Add that many of `end`, and `reshape(___, width)`.",
 )
 pack_documents.mistake(
     lambda documents, end, width: _filled(torch.cat(documents), end, width),
@@ -607,5 +608,5 @@ pack_documents.mistake(
 )
 pack_documents.mistake(
     lambda documents, end, width: _stream(documents, end).reshape(-1, width),
-    "That works only when the stream comes out even. A short last row must be filled up first.",
+    "That works only when the length is a multiple of `width`. A short last row must be filled up first.",
 )

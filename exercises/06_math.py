@@ -1,5 +1,6 @@
 """How the exercises of chapter 6 are checked."""
 
+import cmath
 import decimal
 import math
 from collections.abc import Callable
@@ -57,7 +58,7 @@ def nudge_weights(weights: np.ndarray, slopes: np.ndarray, rate: float) -> None:
 
 nudge_weights.hints(
     "The arithmetic is right. Where does its result go, and can the caller see it there?",
-    "`=` points a name at a new tensor. You need a spelling that writes into the old one.",
+    "`=` points a name at a new tensor. You need a form that writes into the old one.",
     "`weights ___ rate * slopes`, with no `return`.",
 )
 nudge_weights.mistake(
@@ -96,11 +97,11 @@ cross_fade.hints(
 )
 cross_fade.mistake(
     lambda first, last, frames: first + (last - first) * torch.arange(frames)[:, None, None] / frames,
-    "The fade stops one step short of `last`. There is one step fewer than there are frames.",
+    "The fade stops one step before `last`. There is one step fewer than there are frames.",
 )
 cross_fade.mistake(
     lambda first, last, frames: last.lerp(first, torch.linspace(0, 1, frames)[:, None, None]),
-    "The film runs backwards. A weight of 0 should give `first`.",
+    "The frames are in reverse order. A weight of 0 should give `first`.",
 )
 cross_fade.mistake(
     lambda first, last, frames: first.lerp(last, torch.linspace(0, 1, frames)),
@@ -185,11 +186,40 @@ snap_to_grid.mistake(
 )
 snap_to_grid.mistake(
     lambda x, step, limit: ((x / step).round() * step).clamp(limit),
-    "A lone number is the lower end for `clamp`, so everything was raised to `limit`. Give it both ends.",
+    "A single number is the lower end for `clamp`, so everything was raised to `limit`. Give it both ends.",
 )
 snap_to_grid.mistake(
     lambda x, step, limit: ((x / step + 0.5).floor() * step).clamp(-limit, limit),
     "Only the ties are wrong. Adding a half sends them all up, and `round` sends each to its even neighbour.",
+)
+
+
+@exercise(
+    inputs=[floats("objects 2", -1000, 1000)] * 2,
+    examples=[(np.array([[2.7, -0.5], [-3.2, 0.1]]), np.array([[4.2, 0.5], [-1.7, 0.9]]))],
+    special={"a coordinate is whole already": [(np.array([[-2.0, 3.0]]), np.array([[-1.0, 4.0]]))]},
+    rules=[no_loops],
+    extra=True,
+)
+def pixel_box(low: np.ndarray, high: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return np.vectorize(math.floor)(low), np.vectorize(math.ceil)(high)
+
+
+pixel_box.hints(
+    "The box may only grow. So one corner always goes down, and the other always goes up.",
+    "`floor` goes down and `ceil` goes up. Their results are still floats.",
+    "`return low.___().long(), high.___().long()`",
+)
+pixel_box.mistake(
+    lambda low, high: (low.long(), high.ceil().long()),
+    "A cast goes towards zero, which moves a negative coordinate up. `floor` always goes down.",
+)
+pixel_box.mistake(
+    lambda low, high: (low.floor().long(), high.floor().long() + 1),
+    "Adding 1 is too much for a coordinate that is whole already. `ceil` leaves such a number as it is.",
+)
+pixel_box.mistake(
+    lambda low, high: (low.floor(), high.ceil()), "The values are right, but they are still floats."
 )
 
 
@@ -310,6 +340,36 @@ chance_of_any.mistake(
 
 
 @exercise(
+    inputs=[floats("n", 0, 10), floats("n", -360, 360)],
+    tolerance=(1e-4, 1e-4),
+    rules=[no_loops],
+    extra=True,
+)
+def from_polar(distances: np.ndarray, degrees: np.ndarray) -> np.ndarray:
+    points = (
+        cmath.rect(distance, math.radians(angle)) for distance, angle in zip(distances, degrees, strict=True)
+    )
+    return np.array([[point.real, point.imag] for point in points])
+
+
+from_polar.hints(
+    "`cos` and `sin` give the point on a circle of radius 1. Multiply that point by the distance.",
+    "They need radians. 180 degrees are `torch.pi` radians. `stack` puts two results together.",
+    "`angles = degrees * ___`, then `torch.stack([distances * angles.cos(), ___], dim=___)`.",
+)
+from_polar.mistake(
+    lambda distances, degrees: distances[:, None] * torch.stack([degrees.cos(), degrees.sin()], 1),
+    "`cos` and `sin` take radians, and these angles are in degrees.",
+)
+
+
+@from_polar.mistake("x and y have changed places. `cos` gives x, and `sin` gives y.")
+def _(distances, degrees):
+    angles = degrees * torch.pi / 180
+    return distances[:, None] * torch.stack([angles.sin(), angles.cos()], 1)
+
+
+@exercise(
     inputs=floats("n 2"),
     examples=[np.array([[3, 4], [0, -2], [-1, 0], [-3, -3], [0, 0]], np.float32)],
     special={
@@ -368,14 +428,58 @@ sigmoid_by_hand.hints(
     "`1 / (___ + torch.exp(___))`",
 )
 sigmoid_by_hand.mistake(
-    lambda x: 1 / (1 + torch.exp(x)), "The curve is back to front: large scores give 0. Look at the exponent."
+    lambda x: 1 / (1 + torch.exp(x)), "The curve is reversed: large scores give 0. Look at the exponent."
 )
 sigmoid_by_hand.mistake(
     lambda x: x.exp() / (1 + x.exp()),
-    "On paper that is the same. But a large score overflows both parts, and `inf / inf` is `nan`.",
+    "In exact maths that is the same. But a large score overflows both parts, and `inf / inf` is `nan`.",
 )
 sigmoid_by_hand.mistake(
-    lambda x: 1 / 1 + torch.exp(-x), "Division comes before addition, so the sum needs brackets."
+    lambda x: 1 / 1 + torch.exp(-x), "Division comes before addition, so the sum needs parentheses."
+)
+
+
+def _use_the_switch(torch, answer, threshold, sharpness, x):
+    switch = answer(threshold, sharpness)
+    if not isinstance(switch, torch.nn.Module):
+        found = "the class itself" if isinstance(switch, type) else type(switch).__name__
+        raise TypeError(f"The result should be an object of a class that is an `nn.Module`, not {found}.")
+    answer(threshold + 1, sharpness + 1)  # Making a second switch must not change the first.
+    used = []
+    for part in switch.modules():
+        if isinstance(part, torch.nn.Sigmoid):
+            part.forward = lambda input, own=part.forward: used.append(True) or own(input)
+    result = switch(x)
+    if not used:
+        raise ValueError("The model should store an `nn.Sigmoid` in `self`, and call it in `forward`.")
+    return result
+
+
+@exercise(
+    inputs=[number(-3, 3), number(-2, 2), floats("...")],
+    difficulty=2,
+    call=_use_the_switch,
+    extra=True,
+)
+def soft_switch(threshold: float, sharpness: float, x: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(sharpness * (x - threshold) / 2)) / 2
+
+
+soft_switch.hints(
+    "Start from a copy of `CatDetector`. Like `Scaler`, "
+    "your class also has to keep the numbers that it is given.",
+    "`__init__(self, threshold, sharpness)` stores both numbers and an `nn.Sigmoid()`. "
+    "`forward` uses all three.",
+    "In `forward`: `return self.squash(___)`. In the function: `return Switch(___, ___)`, "
+    "to make one object.",
+)
+soft_switch.mistake(
+    lambda threshold, sharpness: lambda x: torch.sigmoid(sharpness * (x - threshold)),
+    "That is a plain function. Write a class that is a kind of `nn.Module`, and return an object of it.",
+)
+soft_switch.mistake(
+    lambda threshold, sharpness: torch.nn.Sigmoid(),
+    "That is only the sigmoid. Your own class must apply `threshold` and `sharpness` before it.",
 )
 
 
@@ -569,7 +673,7 @@ cosine_table.hints(
     "`a = a / ___`, the same for `b`, and then `a @ ___`.",
 )
 cosine_table.mistake(
-    lambda a, b: a @ _unit_rows(b).t(), "The lengths of `b` are divided out, but not those of `a`."
+    lambda a, b: a @ _unit_rows(b).t(), "The lengths of `b` are used, but those of `a` are not."
 )
 cosine_table.mistake(
     lambda a, b: a @ b.t() / (a**2).sum(1, keepdim=True) / (b**2).sum(1),
@@ -581,7 +685,7 @@ cosine_table.mistake(
 )
 cosine_table.mistake(
     lambda a, b: a @ b.t() / ((a**2).sum(1).sqrt() * (b**2).sum(1).sqrt()),
-    "The lengths of `a` belong to the rows of the table, so they have to stand in a column.",
+    "The lengths of `a` belong to the rows of the table, so they have to be a column.",
 )
 
 
@@ -630,7 +734,7 @@ squared_distances.hints(
 )
 squared_distances.mistake(
     lambda a, b: ((a**2).sum(1) - 2 * a @ b.t() + (b**2).sum(1)).clamp(min=0),
-    "The squares of `a` belong to the rows of the result, so they must stand in a column.",
+    "The squares of `a` belong to the rows of the result, so they must be a column.",
 )
 squared_distances.mistake(
     lambda a, b: ((a**2).sum(1, keepdim=True) - a @ b.t() + (b**2).sum(1)).clamp(min=0),

@@ -45,7 +45,7 @@ channel_means.hints(
 )
 channel_means.mistake(
     lambda images: images.float().mean(1),
-    "That averages the channels away. `dim` names what disappears, and the channels should be what is left.",
+    "That removes the channels. `dim` names what disappears, and the channels should be what is left.",
 )
 channel_means.mistake(
     lambda images: images.float().mean((2, 3)), "That is a mean for each image. The batch should go too."
@@ -69,7 +69,7 @@ def predict_reduced_shapes() -> dict[str, object]:
 
 predict_reduced_shapes.hints(
     "Write `[2, 3, 4]`, and cross out each dimension that is named.",
-    "Take a chain one step at a time: after each step, the dimensions are numbered afresh.",
+    "Take a chain one step at a time: after each step, the dimensions are numbered again.",
     "A 0-d tensor has the shape `[]`. In the last, line the two shapes up on the right.",
 )
 predict_reduced_shapes.mistake(
@@ -116,7 +116,7 @@ masked_mean.hints(
 )
 masked_mean.mistake(
     lambda words, mask: (words * mask[:, :, None]).mean(1),
-    "The padding is wiped out, but `mean` still counts it. Divide by the number of real words.",
+    "The padding is now 0, but `mean` still counts it. Divide by the number of real words.",
 )
 masked_mean.mistake(
     lambda words, mask: (words * mask[:, :, None]).sum(1) / mask.sum(1, keepdim=True),
@@ -128,7 +128,7 @@ masked_mean.mistake(
 )
 masked_mean.mistake(
     lambda words, mask: (words * mask[:, :, None]).sum(1) / mask.sum(1).clamp(min=1),
-    "The counts have shape `[batch]`, which lines up with the features. They should stand in a column.",
+    "The counts have shape `[batch]`, which lines up with the features. They should be a column.",
 )
 
 
@@ -338,8 +338,8 @@ def rows_in_range(x: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarra
 
 
 rows_in_range.hints(
-    "Ask the question of every element, boil that down to one answer for each row, and index with it.",
-    "Join two comparisons with `&`, each in brackets. A mask of shape `[rows]` picks whole rows.",
+    "Ask the question of every element, reduce that to one answer for each row, and index with it.",
+    "Join two comparisons with `&`, each in parentheses. A mask of shape `[rows]` picks whole rows.",
     "`allowed = (x >= low) & (___)`, then `x[allowed.___(dim=___)]`.",
 )
 rows_in_range.mistake(
@@ -355,8 +355,78 @@ rows_in_range.mistake(
 )
 rows_in_range.mistake(
     lambda x, low, high: x[(x >= low) & (x <= high)],
-    "A mask with an answer for each element picks elements. To pick rows, boil it down to one "
+    "A mask with an answer for each element picks elements. To pick rows, reduce it to one "
     "answer for each row.",
+)
+
+
+@exercise(
+    inputs=ints("models samples", 0, 4),
+    examples=[np.array([[7, 1, 0, 4], [7, 9, 3, 4], [2, 9, 3, 4], [1, 9, 8, 4], [0, 2, 9, 4]])],
+    rules=[no_loops, uses("mode")],
+    extra=True,
+)
+def majority_vote(guesses: np.ndarray) -> np.ndarray:
+    return np.array([statistics.mode(votes) for votes in guesses.T])
+
+
+@majority_vote.accepts
+def _(winners: np.ndarray, guesses: np.ndarray) -> str | None:
+    for sample, votes in enumerate(guesses.T):
+        if winners[sample] not in statistics.multimode(votes):
+            return f"For sample {sample}, the votes are {votes.tolist()}, and you chose {winners[sample]}."
+    return None
+
+
+majority_vote.hints(
+    "You want one answer for each sample, so the models should disappear.",
+    "`mode` takes a `dim`, and returns a pair: the values, and where it found them.",
+    "`guesses.mode(dim=___).___`",
+)
+majority_vote.mistake(
+    lambda guesses: guesses.mode().values,
+    "With no `dim`, `mode` uses the last dimension, which gives one answer for each model.",
+)
+majority_vote.mistake(
+    lambda guesses: guesses.mode(0).indices,
+    "Those are the numbers of models that chose the winning class. Return the class itself.",
+)
+
+
+@exercise(
+    inputs=[floats("servers requests"), integer(1, 100)],
+    examples=[(np.array([[9.0, 1.0, 5.0, 3.0, 7.0]]), percent) for percent in (1, 21, 50, 99, 100)],
+    special={
+        "the percentage is just over a whole number of requests": [(np.array([[4.0, 8.0, 6.0]]), 67)],
+        "the percentage is a whole number of requests": [
+            (np.array([[9.0, 1.0, 5.0, 3.0, 7.0]]), 40),
+            (np.arange(100.0)[None], 99),
+            (np.arange(100.0)[None], 100),
+        ],
+        "`percent / 100` is slightly too large as a float": [(np.arange(25.0)[None], 28)],
+    },
+    edges=WITH_TIES,
+    difficulty=2,
+    rules=[no_loops, uses("kthvalue")],
+    extra=True,
+)
+def percentile_by_rank(times: np.ndarray, percent: int) -> np.ndarray:
+    return np.array([min(t for t in row if 100 * (row <= t).sum() >= percent * len(row)) for row in times])
+
+
+percentile_by_rank.hints(
+    "First work out how many of the times are needed, as a Python int `k`. "
+    "Part of a request counts as a whole one.",
+    "`kthvalue(k)` gives the `k`-th smallest, counting from 1. `(a + 99) // 100` is `a / 100`, rounded up.",
+    "`k = (___ * times.shape[1] + 99) // 100`, then `times.kthvalue(k, dim=___).___`.",
+)
+percentile_by_rank.mistake(
+    lambda times, percent: times.kthvalue(max(percent * times.shape[1] // 100, 1)).values,
+    "That rounds the count down, so fewer than `percent` percent of the times are included.",
+)
+percentile_by_rank.mistake(
+    lambda times, percent: times.kthvalue(min(percent * times.shape[1] // 100 + 1, times.shape[1])).values,
+    "When the percentage is a whole number of requests, that takes one too many.",
 )
 
 
@@ -431,6 +501,36 @@ times_seen.mistake(
 
 
 @exercise(
+    inputs=[floats("accounts"), floats("accounts years", -1, 1)],
+    rules=[no_loops],
+    extra=True,
+)
+def savings_by_year(start: np.ndarray, rates: np.ndarray) -> np.ndarray:
+    money, years = start, []
+    for rate in rates.T:
+        money = money + money * rate
+        years.append(money)
+    return np.stack(years, axis=1)
+
+
+savings_by_year.hints(
+    "Each year multiplies the money by a factor. After some years, "
+    "it has been multiplied by all their factors.",
+    "The factor is `1 + rates`, and `cumprod` multiplies along a dimension. `start` has to be a column.",
+    "`start[___] * (1 + rates).cumprod(dim=___)`",
+)
+savings_by_year.mistake(
+    lambda start, rates: start[:, None] * (1 + rates.cumsum(1)),
+    "That pays interest on the starting money only. Earlier interest earns interest too, "
+    "so factors multiply.",
+)
+savings_by_year.mistake(
+    lambda start, rates: start[:, None] * rates.cumprod(1),
+    "A rate of 0.1 multiplies the money by 1.1, and not by 0.1.",
+)
+
+
+@exercise(
     inputs=[floats("n", dtype="float32"), integer(1, "n")],
     examples=[(np.array([3, 0, 6, 3, 9], np.float32), 3)],
     sizes={"n": (1, 12)},
@@ -461,6 +561,31 @@ moving_average.mistake(
 moving_average.mistake(
     lambda x, window: x.cumsum(0)[window - 1 :] / window,
     "Each total still includes everything before its window. Subtract that.",
+)
+
+
+@exercise(
+    inputs=[floats("rows cols"), floats("rows cols"), choice(1, 2, 3)],
+    where=lambda changed, original, p: original.any(),
+    rules=[no_loops, uses("dist")],
+    extra=True,
+)
+def relative_distance(changed: np.ndarray, original: np.ndarray, p: int) -> np.ndarray:
+    return (np.sum(np.abs(changed - original) ** p) / np.sum(np.abs(original) ** p)) ** (1 / p)
+
+
+relative_distance.hints(
+    "You need two lengths: that of the difference, and that of `original`.",
+    "`a.dist(b, p)` gives the first, and `norm(p)` gives the second. Without `p`, both use 2.",
+    "`changed.dist(___, ___) / original.norm(___)`",
+)
+relative_distance.mistake(
+    lambda changed, original, p: changed.dist(original, p) / original.norm(),
+    "The length of `original` is measured with `p=2`. Give the same `p` to both.",
+)
+relative_distance.mistake(
+    lambda changed, original, p: changed.dist(original, p) / changed.norm(p),
+    "That divides by the length of `changed`. Divide by the length of `original`.",
 )
 
 
@@ -536,7 +661,7 @@ stable_softmax.mistake(
 )
 stable_softmax.mistake(
     lambda scores: _plain_softmax(scores - scores.max()),
-    "One shift for the whole tensor saves only the highest row. A much lower row still gives 0 / 0.",
+    "One shift for the whole tensor helps only the highest row. A much lower row still gives 0 / 0.",
 )
 stable_softmax.mistake(
     lambda scores: _plain_softmax(scores - scores.mean(-1, keepdim=True)),
@@ -571,9 +696,9 @@ top_k_accuracy.mistake(
 )
 top_k_accuracy.mistake(
     lambda scores, labels, k: _hits(scores, labels, k).sum(1).mean(),
-    "That is the top-`k` accuracy alone. Return the ones that lead up to it too.",
+    "That is the top-`k` accuracy alone. Return the ones for smaller `k` too.",
 )
 top_k_accuracy.mistake(
     lambda scores, labels, k: (scores.topk(k).indices == labels).float().mean(0).cumsum(0),
-    "The labels line up with the guesses, not with the samples. They should stand in a column.",
+    "The labels line up with the guesses, not with the samples. They should be a column.",
 )

@@ -44,7 +44,7 @@ def leaky_relu(x: np.ndarray, slope: float) -> np.ndarray:
 
 
 leaky_relu.hints(
-    "The line in the loop has three parts: a condition, a value if it holds, and a value if it does not.",
+    "The line in the loop has three parts: a condition, a value if it is true, and a value if it does not.",
     "`torch.where` takes the same three for the whole tensor, with the condition first.",
     "`torch.where(x > 0, ___, ___)`",
 )
@@ -103,7 +103,7 @@ green_screen.mistake(
 )
 green_screen.mistake(
     lambda actor, scenery: _swapped(actor, scenery, lambda r, g, b: (g > r) | (g > b)),
-    "Too much is replaced. The green must beat both of the other channels.",
+    "Too much is replaced. The green must be greater than both of the other channels.",
 )
 green_screen.mistake(
     lambda actor, scenery: _swapped(actor, scenery, lambda r, g, b: (g <= r) | (g <= b)),
@@ -111,7 +111,7 @@ green_screen.mistake(
 )
 green_screen.mistake(
     lambda actor, scenery: _swapped(actor, scenery, lambda r, g, b: (g >= r) & (g >= b)),
-    "A tie does not count as greater, or every white and grey pixel would vanish.",
+    "A tie does not count as greater, or every white and grey pixel would be replaced.",
 )
 
 
@@ -135,7 +135,7 @@ mean_of_known.hints(
 )
 mean_of_known.mistake(
     lambda readings: readings.mean(1),
-    "A `nan` has reached the total. Any arithmetic that touches one gives `nan`.",
+    "A `nan` has reached the total. Adding or multiplying one gives `nan`.",
 )
 mean_of_known.mistake(
     lambda readings: torch.where(readings.isnan(), 0.0, readings).mean(1),
@@ -168,7 +168,7 @@ def _future(scores: torch.Tensor) -> torch.Tensor:
 
 
 causal_weights.hints(
-    "Make an `[n, n]` mask of the pairs that are not allowed, rule those out, and then take the softmax.",
+    "Make an `[n, n]` mask of the pairs that are not allowed, forbid those, and then take the softmax.",
     "A row of positions against a column of positions asks `j > i` for every pair. The mask broadcasts over "
     "the batch.",
     "`future = positions > positions[___]`, then `scores.masked_fill(future, ___).softmax(___)`.",
@@ -179,7 +179,7 @@ causal_weights.mistake(
 )
 causal_weights.mistake(
     lambda scores: scores.softmax(2).masked_fill(_future(scores), 0),
-    "The zeros are right, but the rows no longer add up to 1. Rule the future out before the softmax.",
+    "The zeros are right, but the rows no longer add up to 1. Hide the future before the softmax.",
 )
 causal_weights.mistake(
     lambda scores: scores.masked_fill(_future(scores).t(), -torch.inf).softmax(2),
@@ -227,7 +227,7 @@ loud_samples.mistake(
         (sound.abs() >= threshold).nonzero().squeeze(),
         sound[sound.abs() >= threshold],
     ),
-    "With exactly one hit, a bare `squeeze()` removes both dimensions. Say which one should go.",
+    "With exactly one hit, `squeeze()` with no `dim` removes both dimensions. Say which one should go.",
 )
 loud_samples.mistake(
     lambda sound, threshold: _marked(sound, sound >= threshold), "A large negative sample is loud too."
@@ -339,7 +339,7 @@ predict_selected_shapes.mistake(
 )
 predict_selected_shapes.mistake(
     {"x.masked_select((x >= 4).byte())": [8]},
-    "That worked in old versions. Today a mask must be bool, and ones and zeros will not do.",
+    "That worked in old versions. Today a mask must be bool, and ones and zeros are refused.",
 )
 predict_selected_shapes.mistake(
     {"(x >= 9).nonzero()": [3]},
@@ -487,7 +487,8 @@ last_real_word.mistake(
 )
 last_real_word.mistake(
     lambda words, lengths: _word_at(words, lengths - 1).squeeze(),
-    "A bare `squeeze()` also removes a batch of one sentence, or a single feature. Name the dimension.",
+    "With no `dim`, `squeeze()` also removes a batch of one sentence, or a single feature. "
+    "Name the dimension.",
 )
 
 
@@ -502,22 +503,22 @@ def keep_top_k(scores: np.ndarray, k: int) -> np.ndarray:
 
 
 keep_top_k.hints(
-    "Start from a tensor in which everything is ruled out, and write the best scores back into it.",
+    "Start from a tensor in which everything is `-inf`, and write the best scores back into it.",
     "`topk` gives both the values and the index that `scatter` needs. `torch.full_like` makes the start.",
     "`values, indices = scores.topk(k)`, then `torch.full_like(scores, ___).scatter(___, ___, ___)`.",
 )
 keep_top_k.mistake(
     lambda scores, k: torch.zeros_like(scores).scatter(1, scores.topk(k).indices, scores.topk(k).values),
-    "The rest are 0, which is a perfectly good score. They should be `-inf`.",
+    "The rest are 0, which is an ordinary score. They should be `-inf`.",
 )
 keep_top_k.mistake(
     lambda scores, k: torch.full_like(scores, -torch.inf).scatter(1, scores.topk(k).indices, scores),
     "The places are right, but they hold each row's first `k` scores. `scatter` pairs each position with the "
-    "value that sits where it does in the index.",
+    "value that is at the same place as that position in the index.",
 )
 keep_top_k.mistake(
     lambda scores, k: scores.scatter(1, scores.topk(k).indices, -torch.inf),
-    "That rules out the best `k`, and keeps the rest.",
+    "That removes the best `k`, and keeps the rest.",
 )
 keep_top_k.mistake(
     lambda scores, k: scores.topk(k).values,
@@ -551,12 +552,14 @@ confusion_table.hints(
 )
 
 
-@confusion_table.mistake("The table is on its side. The label picks the row, and the guess picks the column.")
+@confusion_table.mistake("The table is transposed. The label picks the row, and the guess picks the column.")
 def _(labels: torch.Tensor, guesses: torch.Tensor, classes: int) -> torch.Tensor:
     return torch.bincount(guesses * classes + labels, minlength=classes**2).view(classes, classes)
 
 
-@confusion_table.mistake("No count gets past 1. Writes to the same place replace each other, even with `+=`.")
+@confusion_table.mistake(
+    "No count goes above 1. Writes to the same place replace each other, even with `+=`."
+)
 def _(labels: torch.Tensor, guesses: torch.Tensor, classes: int) -> torch.Tensor:
     table = torch.zeros(classes, classes, dtype=torch.int64)
     table[labels, guesses] += 1
@@ -598,7 +601,7 @@ cross_entropy_by_gather.mistake(
 )
 cross_entropy_by_gather.mistake(
     lambda scores, labels: -scores.log_softmax(1).gather(1, labels[None]).mean(),
-    "The labels are a row, so they all pick from the first sample. They should stand in a column.",
+    "The labels are a row, so they all pick from the first sample. They should be a column.",
 )
 cross_entropy_by_gather.mistake(
     lambda scores, labels: -scores.log_softmax(0).gather(1, labels[:, None]).mean(),
@@ -650,7 +653,7 @@ padded_loss.mistake(
 )
 padded_loss.mistake(
     lambda scores, targets: _penalties(scores, targets.clamp(min=0)).mean(),
-    "That gets past `gather`, but the padding is now scored as if it were word 0.",
+    "`gather` accepts that, but the padding is now scored as if it were word 0.",
 )
 padded_loss.mistake(
     lambda scores, targets: (_penalties(scores, targets.clamp(min=0)) * (targets != PADDING)).mean(),

@@ -58,7 +58,7 @@ slope_by_nudging.mistake(
 )
 slope_by_nudging.mistake(
     lambda f, x, step: (f(x + step) - f(x - step)) / 2 * step,
-    "`/ 2 * step` divides by 2 and then multiplies by `step`. Add brackets.",
+    "`/ 2 * step` divides by 2 and then multiplies by `step`. Add parentheses.",
 )
 
 
@@ -309,7 +309,7 @@ def score_batch(x: np.ndarray, w: np.ndarray, is_train: bool) -> dict[str, Any]:
 
 score_batch.hints(
     "`is_train` alone should decide whether the product is recorded, and only for that one line.",
-    "One of the three switches takes a bool. As a `with` block, it undoes itself.",
+    "One of the three switches takes a bool. As a `with` block, it restores the setting at the end.",
     "`with torch.___(is_train):`, and return the product from inside the block.",
 )
 score_batch.mistake(lambda x, w, is_train: x @ w, "`is_train` makes no difference yet.")
@@ -369,6 +369,45 @@ predict_tracking.mistake(
 predict_tracking.mistake(
     {"w.argmax()": True},
     "A position is a whole number, and only floats can be tracked.",
+)
+
+
+@exercise(
+    inputs=[floats("n", requires_grad=True), floats("n", include=[0])],
+    special={
+        "an element of `bottom` is tiny, but not 0": [
+            (tensor([3.0, 2.0, -1.0, 5.0], requires_grad=True), np.array([1e-12, 0.0, -1e-7, 0.5]))
+        ]
+    },
+    kind="repair",
+    difficulty=2,
+    backward=True,
+    rules=[no_loops],
+    extra=True,
+)
+def safe_ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    return np.array([a / b if b else 0.0 for a, b in zip(top, bottom, strict=True)])
+
+
+@safe_ratio.gradients
+def _(grad: np.ndarray, top: np.ndarray, bottom: np.ndarray) -> dict[str, np.ndarray]:
+    # Finite differences would lose the ordinary slopes beside the huge ones.
+    return {"top": safe_ratio.reference(grad, bottom)}
+
+
+safe_ratio.hints(
+    "The division by 0 is in the graph, even where its result is not chosen. It must not happen at all.",
+    "Use `where` twice: first to replace each 0 in `bottom` by a harmless number, and then on the result.",
+    "`safe = torch.where(bottom != 0, bottom, ___)`, then `torch.where(bottom != 0, ___, 0.0)`.",
+)
+safe_ratio.mistake(
+    lambda top, bottom: torch.where(bottom != 0, top / bottom, 0.0),
+    "The choice that is not taken gets a gradient of 0, and the division turns that into 0 / 0, "
+    "which is `nan`.",
+)
+safe_ratio.mistake(
+    lambda top, bottom: top / torch.where(bottom != 0, bottom, 1.0),
+    "The division is safe now, but where `bottom` is 0 the result is `top`. Keep the second `where` too.",
 )
 
 
@@ -446,7 +485,7 @@ exp_shares.mistake(
 )
 exp_shares.mistake(
     lambda x: x.detach().softmax(1),
-    "Detaching silences the error by cutting the graph, so nothing reaches `x`.",
+    "Detaching removes the error by cutting the graph, so nothing reaches `x`.",
 )
 
 
@@ -629,8 +668,8 @@ def _faulty_pass(
 
 
 backward_pass.hints(
-    "Start every slope at 0.0, and the last result's at 1.0. Then play the tape backwards.",
-    "A step hands its result's slope to both inputs: as it is for `+`, times the other's value for `*`.",
+    "Start every slope at 0.0, and the last result's at 1.0. Then go through the tape backwards.",
+    "A step passes its result's slope to both inputs: as it is for `+`, times the other's value for `*`.",
     "Loop over `reversed(tape)`. For `*`: `grads[left] += grads[result] * values[___]`. So too `right`.",
 )
 backward_pass.mistake(
@@ -639,11 +678,11 @@ backward_pass.mistake(
 )
 backward_pass.mistake(
     lambda tape, values: _faulty_pass(tape, values, order=1),
-    "The tape is being played forwards, so the early steps hand on a slope that has not arrived yet.",
+    "The tape is being read forwards, so the early steps pass on a slope that has not arrived yet.",
 )
 backward_pass.mistake(
     lambda tape, values: _faulty_pass(tape, values, chain=False),
-    "Each step hands on only its own slope. Multiply it by the slope that has reached its result.",
+    "Each step passes on only its own slope. Multiply it by the slope that has reached its result.",
 )
 
 
@@ -689,7 +728,9 @@ def _(parameters, rate):
         parameter -= rate * parameter.grad
 
 
-@descent_step.mistake("`p = p - ...` makes a new tensor and points the name at it. The parameter stays put.")
+@descent_step.mistake(
+    "`p = p - ...` makes a new tensor and points the name at it. The parameter does not change."
+)
 def _(parameters, rate):
     with torch.no_grad():
         for parameter in parameters:
@@ -704,7 +745,7 @@ def _(parameters, rate):
             parameter -= rate * parameter.grad
 
 
-@descent_step.mistake("That climbs: the gradient points uphill.")
+@descent_step.mistake("That raises the loss, because the gradient points uphill.")
 def _(parameters, rate):
     with torch.no_grad():
         for parameter in parameters:
@@ -792,7 +833,7 @@ def _faulty_fit(
 fit_logistic.hints(
     "It is the taxi loop, with two parameters and another loss: forward, backward, step, clear.",
     "Make `w` and `b` once, before the loop, with `requires_grad=True`. Compute the loss inside it.",
-    "Each time round: `pass_fail_loss(___, passed).backward()`, then `descent_step([w, b], rate)`. "
+    "At each step: `pass_fail_loss(___, passed).backward()`, then `descent_step([w, b], rate)`. "
     "At the end, use `item()`.",
 )
 fit_logistic.mistake(

@@ -45,7 +45,7 @@ pick_device.hints(
 )
 pick_device.mistake(
     lambda want_gpu: torch.device("cuda" if want_gpu else "cpu"),
-    "That names the GPU even on a computer that has none. Call `is_available()`, with its brackets.",
+    "That names the GPU even on a computer that has none. Call `is_available()`, with its parentheses.",
 )
 pick_device.mistake(
     lambda want_gpu: "cuda" if want_gpu and torch.cuda.is_available() else "cpu",
@@ -134,7 +134,7 @@ move_batch.mistake(
 )
 move_batch.mistake(
     lambda batch, target: {key: value.to(target) for key, value in batch.items() if torch.is_tensor(value)},
-    "The values that are not tensors have been left behind.",
+    "The values that are not tensors are missing.",
 )
 
 
@@ -234,7 +234,8 @@ add_positions.hints(
 )
 add_positions.mistake(
     lambda x: x + torch.arange(x.shape[1]),
-    "A new tensor goes to the CPU unless told otherwise. It must be beside `x` before they meet.",
+    "A new tensor goes to the CPU unless told otherwise. "
+    "It must be on the device of `x` before they are added.",
 )
 add_positions.mistake(
     lambda x: x + torch.arange(x.shape[1], device="cpu"),
@@ -289,13 +290,13 @@ def _faulty_timer(work, wait, clock, repeats, *, warm_up=True, before=True, afte
 
 
 time_honestly.hints(
-    "The repeating is there. The other two parts of an honest timing are missing.",
+    "It repeats already. The other two parts of a correct timing are missing.",
     "Whenever you read the clock, the queue should be empty. The warm-up puts a job in it too.",
     "Call `work()` before the loop. In the loop: `___`, read the clock, `work()`, `___`, read it again.",
 )
 time_honestly.mistake(
     lambda *tools: _faulty_timer(*tools, after=False),
-    "That times handing the job over. The clock is read before the job is done.",
+    "That measures only the time to put the job in the queue. The clock is read before the job is done.",
 )
 time_honestly.mistake(
     lambda *tools: _faulty_timer(*tools, warm_up=False),
@@ -344,11 +345,11 @@ break_even.hints(
 )
 break_even.mistake(
     lambda sizes, cpu_ms, gpu_ms: _first(sizes[gpu_ms < cpu_ms]),
-    "That is the GPU's first win, which may be a lucky one. It has to go on winning.",
+    "That is the GPU's first win, which may be a lucky one. It must also win at every larger size.",
 )
 break_even.mistake(
     lambda sizes, cpu_ms, gpu_ms: _first(sizes[(gpu_ms > cpu_ms).flip(0).cumsum(0).flip(0) == 0]),
-    "A draw is being counted as a win. The GPU has to be strictly faster.",
+    "An equal time is being counted as a win. The GPU has to be strictly faster.",
 )
 
 
@@ -473,7 +474,7 @@ load_checkpoint.also(
 )
 load_checkpoint.hints(
     "The tensors have to be redirected while they load, whatever device their label names.",
-    "`torch.load` takes `map_location`. A dict's `get(key, default)` copes with a missing key.",
+    "`torch.load` takes `map_location`. A dict's `get(key, default)` works with a missing key.",
     '`checkpoint = torch.load(io.BytesIO(data), map_location=___)`, then `checkpoint.get("step", ___)`.',
 )
 load_checkpoint.mistake(
@@ -530,7 +531,7 @@ def _(state, n):
     return torch.rand(n)
 
 
-@replay_draws.mistake("`state` is a bookmark in the past. Afterwards, go back to where the run had got to.")
+@replay_draws.mistake("`state` is a bookmark in the past. Afterwards, go back to where the run was.")
 def _(state, n):
     torch.set_rng_state(state)
     draws = torch.rand(n)

@@ -65,7 +65,7 @@ prepare_scans.mistake(
 )
 prepare_scans.mistake(lambda scans: 1 - scans / 255, "The values are right. Now make each image one row.")
 prepare_scans.mistake(
-    lambda scans: 1 - scans.flatten() / 255, "That runs all the images together. Each needs its own row."
+    lambda scans: 1 - scans.flatten() / 255, "That joins all the images in one row. Each needs its own row."
 )
 
 
@@ -141,7 +141,7 @@ logit_gradient.mistake(
 )
 logit_gradient.mistake(
     lambda logits, labels: (logits.softmax(1) - F.one_hot(labels)) / len(labels),
-    "Left to guess, `one_hot` stops at the largest label that it sees.",
+    "With no number of classes, `one_hot` stops at the largest label that it sees.",
 )
 
 
@@ -194,7 +194,7 @@ def merge_layers(w1: np.ndarray, b1: np.ndarray, w2: np.ndarray, b2: np.ndarray)
 
 
 merge_layers.hints(
-    "Put the formula for `h` into the one for `y`, and multiply out the brackets.",
+    "Put the formula for `h` into the one for `y`, and multiply out the parentheses.",
     "Only one product gives `w` the shape `[outputs, inputs]`. `b` is `y` when `x` is all zeros.",
     "`return w2 @ ___, w2 @ ___ + b2`",
 )
@@ -450,7 +450,7 @@ surest_mistakes.hints(
 )
 surest_mistakes.mistake(
     lambda logits, labels: _wrong_by(logits, labels, True),
-    "A high logit is not confidence: 9 against 8 is a closer call than 3 against 0. Compare the chances.",
+    "A high logit is not confidence: 9 against 8 is less certain than 3 against 0. Compare the chances.",
 )
 surest_mistakes.mistake(
     lambda logits, labels: _wrong_by(logits.softmax(1), labels, False), "That puts the least confident first."
@@ -561,7 +561,8 @@ def _(result: dict[str, float]) -> str | None:
 
 train_digit_reader.hints(
     "You need a model, an optimiser, and a loop over epochs with a loop over batches inside it.",
-    "One hidden layer of about 50 units will do, with `SGD` at a rate of 0.5, batches of 50, and 20 epochs.",
+    "One hidden layer of about 50 units is enough, with `SGD` at a rate of 0.5, batches of 50, "
+    "and 20 epochs.",
     "In each epoch, for each pair from `shuffled_batches(___)`, call `training_step(___)`. Return the model.",
 )
 train_digit_reader.mistake(lambda x, labels: None, "Nothing came back. After the loops, return the model.")

@@ -70,6 +70,12 @@ def uniform_between(count, low, high):
     return low + (high - low) * torch.rand(count)
 
 
+def weigh_parcels(grams, error):
+    """With two float tensors, normal gives each element its own mean and its own std."""
+    weights = grams.float()
+    return torch.normal(weights, error * weights)
+
+
 def add_noise(x, std):
     """randn_like draws once for each element, in the dtype of x, and multiplying sets the width."""
     return x + std * torch.randn_like(x)
@@ -81,7 +87,7 @@ def drop_pixels(x, p):
 
 
 def draw_words(counts, n):
-    """Counts serve as weights once they are floats, and replacement lets a word come up again."""
+    """Counts serve as weights once they are floats, and replacement lets a word be drawn again."""
     return torch.multinomial(counts.float(), n, replacement=True)
 
 

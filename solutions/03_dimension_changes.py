@@ -39,7 +39,7 @@ def slice_layout(cols, strides, offset, top, bottom, step):
 
 
 def true_class_scores(scores, labels):
-    """Two index tensors are read in step, so row i is paired with column labels[i]."""
+    """Two index tensors are read together, so row i is paired with column labels[i]."""
     return scores[torch.arange(len(labels)), labels]
 
 
@@ -51,12 +51,12 @@ def replace_missing(readings, fill):
 
 
 def flatten_batch(images):
-    """-1 stands for everything after the batch, and reshape copies if the strides call for it."""
+    """-1 stands for everything after the batch, and reshape copies if the strides need that."""
     return images.reshape(len(images), -1)
 
 
 def predict_squeezes():
-    """Sizes of 1 come and go freely, and there must always be 8 elements."""
+    """Sizes of 1 can be added and removed, and there must always be 8 elements."""
     return {
         "x.squeeze(0)": [4, 1, 2],
         "x.squeeze()": [4, 2],
@@ -89,6 +89,18 @@ def predict_views():
 def gray_to_color(images):
     """The new dimension gets a stride of 0, so all three channels read the same memory."""
     return images.unsqueeze(1).expand(-1, 3, -1, -1)
+
+
+def tile_wallpaper(tile, height, width):
+    """One more copy than fits whole always covers the wall, and the slices cut off the rest."""
+    rows, cols, _ = tile.shape
+    return tile.repeat(height // rows + 1, width // cols + 1, 1)[:height, :width]
+
+
+def film_strip(frames):
+    """With count just before width, merging the two lays each frame's row after that of the frame before."""
+    count, height, width = frames.shape
+    return frames.permute(1, 0, 2).reshape(height, count * width)
 
 
 def enlarge(image, factor):

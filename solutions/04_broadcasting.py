@@ -21,7 +21,7 @@ def predict_broadcasts():
 
 
 def broadcast_shape(a, b):
-    """Padding on the left lines the shapes up on the right. After that, each pair stands alone."""
+    """Padding on the left lines the shapes up on the right. After that, each pair is handled by itself."""
     length = max(len(a), len(b))
     a = [1] * (length - len(a)) + a
     b = [1] * (length - len(b)) + b

@@ -117,7 +117,7 @@ def pad_sentences(sentences, filler):
 
 
 def pack_documents(documents, end, width):
-    """The second % turns a whole missing row into none, for a stream that already comes out even."""
+    """The second % turns a whole missing row into none, for a stream that already fills its last row."""
     pieces = []
     for document in documents:
         pieces += [document, torch.tensor([end])]

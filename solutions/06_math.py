@@ -33,8 +33,13 @@ def snap_to_grid(x, step, limit):
     return ((x / step).round() * step).clamp(-limit, limit)
 
 
+def pixel_box(low, high):
+    """floor and ceil keep their direction for negative numbers too, and after them the cast loses nothing."""
+    return low.floor().long(), high.ceil().long()
+
+
 def wrap_degrees(angles):
-    """% 360 lands in 0 to 359 whatever the sign, and shifting there and back moves that range down by 180."""
+    """% 360 gives 0 to 359 whatever the sign, and shifting there and back moves that range down by 180."""
     return (angles + 180) % 360 - 180
 
 
@@ -48,6 +53,12 @@ def chance_of_any(p, n):
     return -torch.expm1(n * torch.log1p(-p))
 
 
+def from_polar(distances, degrees):
+    """cos and sin give the point at distance 1 in that direction, once the angle is in radians."""
+    angles = degrees * torch.pi / 180
+    return torch.stack([distances * angles.cos(), distances * angles.sin()], dim=1)
+
+
 def to_polar(points):
     """atan2 sees the sign of each coordinate, so it knows which quarter of the circle a point is in."""
     x, y = points.unbind(1)
@@ -57,6 +68,22 @@ def to_polar(points):
 def sigmoid_by_hand(x):
     """exp may overflow to inf, but 1 / inf is 0, which is the right answer."""
     return 1 / (1 + torch.exp(-x))
+
+
+class Switch(torch.nn.Module):
+    def __init__(self, threshold, sharpness):
+        super().__init__()
+        self.threshold = threshold
+        self.sharpness = sharpness
+        self.squash = torch.nn.Sigmoid()
+
+    def forward(self, x):
+        return self.squash(self.sharpness * (x - self.threshold))
+
+
+def soft_switch(threshold, sharpness):
+    """Each object keeps its own two numbers and its part, and calling it runs forward."""
+    return Switch(threshold, sharpness)
 
 
 def shopping_bills(orders, recipes, costs):

@@ -22,19 +22,19 @@ def predict_reduced_shapes():
 
 
 def masked_mean(words, mask):
-    """The mask wipes the padding out of the total, and counts the words. With none, 0 / 1 is 0."""
+    """The mask removes the padding from the total, and counts the words. With none, 0 / 1 is 0."""
     totals = (words * mask[:, :, None]).sum(1)
     counts = mask.sum(1, keepdim=True)
     return totals / counts.clamp(min=1)
 
 
 def standardize_rows(x):
-    """For std, a bare True is not keepdim. With both keywords named, it is a column that divides by n."""
+    """For std, a True alone is not keepdim. With both keywords named, it is a column that divides by n."""
     return (x - x.mean(1, keepdim=True)) / x.std(1, correction=0, keepdim=True)
 
 
 def rescale_columns(x):
-    """Reducing the rows away leaves [cols], which lines up with the columns by itself."""
+    """Removing the rows leaves [cols], which lines up with the columns by itself."""
     low = x.amin(0)
     high = x.amax(0)
     return (x - low) / (high - low)
@@ -65,6 +65,17 @@ def rows_in_range(x, low, high):
     return x[allowed.all(1)]
 
 
+def majority_vote(guesses):
+    """The models disappear, and the most common value is left for each sample."""
+    return guesses.mode(dim=0).values
+
+
+def percentile_by_rank(times, percent):
+    """k times are at or below the k-th smallest, so k is the share of the requests, rounded up."""
+    k = (percent * times.shape[1] + 99) // 100
+    return times.kthvalue(k, dim=1).values
+
+
 def middle_value(x):
     """When cols is odd, the two positions are the same, and a value's mean with itself is that value."""
     cols = x.shape[1]
@@ -78,10 +89,20 @@ def times_seen(codes):
     return counts[inverse]
 
 
+def savings_by_year(start, rates):
+    """The running product of the yearly factors says how much each unit of money has become."""
+    return start[:, None] * (1 + rates).cumprod(dim=1)
+
+
 def moving_average(x, window):
     """With a 0 in front, totals[i] is the sum of x[:i], so a window is the difference of two totals."""
     totals = torch.cat([torch.zeros(1), x.cumsum(0)])
     return (totals[window:] - totals[:-window]) / window
+
+
+def relative_distance(changed, original, p):
+    """dist is the norm of the difference, so both parts of the fraction use the same measure."""
+    return changed.dist(original, p) / original.norm(p)
 
 
 def limit_lengths(x, limit):

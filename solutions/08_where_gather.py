@@ -16,7 +16,7 @@ def green_screen(actor, scenery):
 
 
 def mean_of_known(readings):
-    """where leaves each nan behind, while multiplying by 0 kept it."""
+    """where does not choose the nan, while multiplying by 0 kept it."""
     known = ~readings.isnan()
     return torch.where(known, readings, 0.0).sum(1) / known.sum(1)
 
@@ -60,7 +60,7 @@ def predict_selected_shapes():
 
 
 def marks_earned(marks, chosen):
-    """Each choice stays in its question's row and picks an option. Then the questions are summed away."""
+    """Each choice stays in its question's row and picks an option. Then the sum removes the questions."""
     return marks.gather(1, chosen).sum(0)
 
 

@@ -4,7 +4,7 @@ import tensorlab as torch
 
 
 def slope_by_nudging(f, x, step):
-    """A slope is rise over run, and the two points are two steps apart."""
+    """A slope is the change divided by the distance, and the two points are two steps apart."""
     return (f(x + step) - f(x - step)) / (2 * step)
 
 
@@ -66,6 +66,12 @@ def predict_tracking():
     }
 
 
+def safe_ratio(top, bottom):
+    """The first where keeps every slope of the division finite, so the second one's zeros stay zeros."""
+    safe = torch.where(bottom != 0, bottom, 1.0)
+    return torch.where(bottom != 0, top / safe, 0.0)
+
+
 def round_straight_through(x):
     """The values add up to x.round(), but autograd sees only x plus a constant."""
     return x + (x.round() - x).detach()
@@ -120,7 +126,7 @@ def pass_fail_loss(p, passed):
 
 
 def fit_logistic(hours, passed, steps, rate):
-    """Forward, backward, step, clear. Each time round builds a new graph from the new w and b."""
+    """Forward, backward, step, clear. Each step builds a new graph from the new w and b."""
     w = torch.tensor(0.0, requires_grad=True)
     b = torch.tensor(0.0, requires_grad=True)
     for _ in range(steps):

@@ -51,7 +51,7 @@ def break_even(sizes, cpu_ms, gpu_ms):
 
 
 def copy_through_buffer(data):
-    """Saving leaves the position at the end, and loading reads from the position, so rewind in between."""
+    """Saving leaves the position at the end, and loading reads from the position, so seek(0) is needed."""
     import io
 
     buffer = io.BytesIO()
@@ -74,7 +74,7 @@ def load_checkpoint(data):
 
 
 def replay_draws(state, n):
-    """Bookmark the present, visit the past, and come back."""
+    """Save the present state, draw from the old one, and then put the present one back."""
     present = torch.get_rng_state()
     torch.set_rng_state(state)
     draws = torch.rand(n)

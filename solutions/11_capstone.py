@@ -73,7 +73,7 @@ def surest_mistakes(logits, labels):
 
 
 def rebuild_network(state):
-    """A weight has the shape [outputs, inputs], so the two weights give away all three sizes."""
+    """A weight has the shape [outputs, inputs], so the two weights show all three sizes."""
     hidden, inputs = state["0.weight"].shape
     outputs = len(state["2.weight"])
     model = nn.Sequential(nn.Linear(inputs, hidden), nn.Tanh(), nn.Linear(hidden, outputs))

@@ -47,6 +47,10 @@ def uniform_between(count, low, high):
     return torch.empty(count).uniform_(low, high)
 
 
+def weigh_parcels(grams, error):
+    return grams * torch.normal(torch.ones(len(grams)), error)
+
+
 def add_noise(x, std):
     return torch.normal(x, std)
 

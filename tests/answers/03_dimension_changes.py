@@ -55,6 +55,15 @@ def gray_to_color(images):
     return images[None].expand(3, *images.shape).transpose(0, 1)
 
 
+def tile_wallpaper(tile, height, width):
+    column = tile.repeat(math.ceil(height / tile.shape[0]), 1, 1)[:height]
+    return column.repeat(1, math.ceil(width / tile.shape[1]), 1)[:, :width]
+
+
+def film_strip(frames):
+    return frames.transpose(1, 2).flatten(0, 1).t()
+
+
 def enlarge(image, factor):
     rows, cols = (torch.arange(size * factor) // factor for size in image.shape)
     return image[rows][:, cols]

@@ -22,6 +22,10 @@ def snap_to_grid(x, step, limit):
     return torch.round(torch.clamp(x, min=-limit, max=limit) / step).mul(step)
 
 
+def pixel_box(low, high):
+    return (low // 1).to(torch.int64), -(-high // 1).to(torch.int64)
+
+
 def wrap_degrees(angles):
     turn = angles.remainder(360)
     turn[turn >= 180] -= 360
@@ -36,6 +40,11 @@ def chance_of_any(p, n):
     return (1 - (1 - p.double()) ** n).float()
 
 
+def from_polar(distances, degrees):
+    turns = (degrees[:, None] + torch.tensor([90, 0])) / 360
+    return torch.sin(2 * math.pi * turns) * distances[:, None]
+
+
 def to_polar(points):
     x, y = points[:, :1], points[:, 1:]
     return torch.cat([points.norm(dim=1, keepdim=True), y.atan2(x)], -1)
@@ -43,6 +52,14 @@ def to_polar(points):
 
 def sigmoid_by_hand(x):
     return x.neg().exp().add(1).reciprocal()
+
+
+def soft_switch(threshold, sharpness):
+    class Shift(torch.nn.Module):
+        def forward(self, x):
+            return x * sharpness - threshold * sharpness
+
+    return torch.nn.Sequential(Shift(), torch.nn.Sigmoid())
 
 
 def shopping_bills(orders, recipes, costs):

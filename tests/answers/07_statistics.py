@@ -40,6 +40,16 @@ def rows_in_range(x, low, high):
     return x[~(x.clamp(low, high) != x).any(dim=-1)]
 
 
+def majority_vote(guesses):
+    winners, _ = torch.mode(-guesses.t())
+    return -winners
+
+
+def percentile_by_rank(times, percent):
+    slower = (100 - percent) * times.size(1) // 100
+    return -torch.kthvalue(-times, slower + 1)[0]
+
+
 def middle_value(x):
     return (x.median(1).values - (-x).median(1).values) / 2
 
@@ -48,11 +58,20 @@ def times_seen(codes):
     return (codes[:, None] == codes).sum(1)
 
 
+def savings_by_year(start, rates):
+    factors = torch.cat([start.unsqueeze(0), rates.t() + 1])
+    return torch.cumprod(factors, 0)[1:].t()
+
+
 def moving_average(x, window):
     totals = torch.cumsum(x / window, dim=0)
     result = totals[window - 1 :].clone()
     result[1:] -= totals[: len(x) - window]
     return result
+
+
+def relative_distance(changed, original, p):
+    return torch.dist(original, changed, p=p) / torch.dist(original, torch.zeros_like(original), p=p)
 
 
 def limit_lengths(x, limit):

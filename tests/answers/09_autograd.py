@@ -99,3 +99,7 @@ def fit_logistic(hours, passed, steps, rate):
         misses = (w * hours + b).sigmoid() - passed
         w, b = w - rate * (misses * hours).mean().item(), b - rate * misses.mean().item()
     return w, b
+
+
+def safe_ratio(top, bottom):
+    return top * bottom.reciprocal().masked_fill(bottom == 0, 0)

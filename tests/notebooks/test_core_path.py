@@ -4,7 +4,6 @@ import ast
 import functools
 import re
 
-import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tensorlab.course.marking.answers.cells import statements_of
@@ -23,8 +22,6 @@ def pieces_of(path):
 
 def test_stated_times_agree_with_the_estimate(chapter):
     parts = pieces_of(chapter)
-    if chapter.stem < "12" and "core path" not in str(parts):
-        pytest.skip("Its core path is not marked yet.")
     stated = STATED.search(" ".join(" ".join(piece.text for piece in parts).split()))
     assert stated, "Write: *About 90 minutes for the core path, and 40 more for the optional parts.*"
     core, optional = minutes(parts)

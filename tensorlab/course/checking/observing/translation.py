@@ -158,7 +158,7 @@ class Recorder:
 
 def _described(value: Any) -> Named:
     if inspect.isroutine(value):
-        return Named("other", "a function or method that was never called (are the brackets missing?)")
+        return Named("other", "a function or method that was never called (are the parentheses missing?)")
     kind = type(value)
     library = kind.__module__.partition(".")[0]
     if kind.__name__ == "Tensor":

@@ -172,7 +172,7 @@ def _moments(
                 leaf.variable.grad = None
         output.backward(retain_graph=True)
         arrived = {nodes[0]: torch.ones_like(output)}
-        opening = "`backward()` starts" if passes == 1 else "A second `backward()` starts afresh"
+        opening = "`backward()` starts" if passes == 1 else "A second `backward()` starts again"
         note = f"{opening} with a gradient of 1: that is how fast `{name}` changes with itself."
         moments.append(Moment(note, arrived, stored, nodes[0], passes=passes))
         for node in nodes:

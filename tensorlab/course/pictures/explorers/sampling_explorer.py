@@ -42,7 +42,7 @@ DISTRIBUTIONS = {
     "geometric_": ("torch.empty({count}).geometric_({p})", "How many flips it takes to get the first 1."),
     "log_normal_": (
         "torch.empty({count}).log_normal_({mean}, {std})",
-        "`exp` of a bell curve: always above 0.",
+        "`exp` of a bell curve: always above 0. The mean and std are those of the bell.",
     ),
     "cauchy_": (
         "torch.empty({count}).cauchy_({median}, {sigma})",

@@ -48,7 +48,7 @@ def scene(torch: Any, shape: str, steps: str, element: int) -> Scene:
         if error:
             break
         if not is_tensor(names["y"]):
-            raise entries.BadEntry(f"`{link}` needs its brackets, as in `{link}()`.")
+            raise entries.BadEntry(f"`{link}` needs its parentheses, as in `{link}()`.")
         entries.require_drawable("y", names["y"].shape)
         is_view, y = shares_storage(names["y"], y), names["y"]
         owner = owner if is_view else y
