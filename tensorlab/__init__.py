@@ -6,9 +6,10 @@ This file only gathers the public names. `__init__.pyi` lists them all, for edit
 # ruff: noqa: F401
 # fmt: off
 # isort: off
-from math import inf, nan, pi
+from math import e, inf, nan, pi
 
-from tensorlab._version import __version__
+from tensorlab import _version
+from tensorlab.core.missing import explain_failed_imports as _explain_failed_imports
 from tensorlab.core.missing import make_public as _make_public
 from tensorlab.core.devices import device, get_default_device, set_default_device
 from tensorlab.core.dtypes import (
@@ -38,15 +39,21 @@ from tensorlab import autograd, backends, cuda, nn
 from tensorlab.einops_backend import serve_einops as _serve_einops
 from tensorlab.moved import keep_old_paths as _keep_old_paths
 
+__version__ = _version.VersionText(_version.__version__)
 newaxis = None
 globals().update(_FUNCTIONS)  # Every operation: `add`, `sum`, `zeros` and the rest.
 
 _INNER = ("core", "einops_backend", "forms", "moved", "ops", "serialization")
-_LOADED_ON_FIRST_USE = ("linalg", "optim", "return_types", "sparse", "testing", "utils")
+_LOADED_ON_FIRST_USE = (
+    "accelerator", "distributions", "linalg", "optim", "random", "return_types", "sparse", "testing",
+    "utils", "version",
+)
 __all__ = sorted(name for name in {*dir(), *_LOADED_ON_FIRST_USE} if name[0] != "_" and name not in _INNER)
 _make_public(__name__)
 # These cannot ask for themselves: backends import nothing from above.
 _make_public(backends.__name__)
+_make_public(backends.cudnn.__name__)
 _make_public(backends.mps.__name__)
 _keep_old_paths()
+_explain_failed_imports()  # After the old paths, which are not failures.
 _serve_einops()

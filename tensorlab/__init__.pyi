@@ -14,18 +14,23 @@ from tensorlab.core import devices, dtypes, layouts
 from tensorlab.core.devices import DeviceLike
 from tensorlab.core.shapes import Dims
 from tensorlab.core.tensor import Number
-from tensorlab.core.return_types import ValuesAndIndices
+from tensorlab.core.return_types import NamedTensors, ValuesAndIndices
 
+from tensorlab._version import VersionText
+from tensorlab import accelerator as accelerator
+from tensorlab import distributions as distributions
 from tensorlab import linalg as linalg
 from tensorlab import optim as optim
+from tensorlab import random as random
 from tensorlab import return_types as return_types
 from tensorlab import sparse as sparse
 from tensorlab import testing as testing
 from tensorlab import utils as utils
+from tensorlab import version as version
+from math import e as e
 from math import inf as inf
 from math import nan as nan
 from math import pi as pi
-from tensorlab._version import __version__ as __version__
 from tensorlab.core.devices import device as device
 from tensorlab.core.devices import get_default_device as get_default_device
 from tensorlab.core.devices import set_default_device as set_default_device
@@ -120,7 +125,10 @@ __all__ = [
     "TypedStorage",
     "UntypedStorage",
     "abs",
+    "abs_",
+    "accelerator",
     "acos",
+    "acos_",
     "add",
     "addcdiv",
     "addcmul",
@@ -129,62 +137,88 @@ __all__ = [
     "allclose",
     "amax",
     "amin",
+    "aminmax",
     "any",
     "arange",
     "argmax",
     "argmin",
     "argsort",
+    "argwhere",
     "as_strided",
     "as_tensor",
     "asin",
+    "asin_",
     "atan",
     "atan2",
+    "atan_",
     "autograd",
     "backends",
+    "baddbmm",
     "bernoulli",
     "bfloat16",
     "bincount",
     "bitwise_and",
+    "bitwise_left_shift",
     "bitwise_not",
     "bitwise_or",
+    "bitwise_right_shift",
     "bitwise_xor",
+    "block_diag",
     "bmm",
     "bool",
     "broadcast_shapes",
     "broadcast_tensors",
     "broadcast_to",
+    "bucketize",
     "can_cast",
     "cat",
+    "cdist",
     "ceil",
+    "ceil_",
     "chunk",
     "clamp",
+    "clamp_",
     "clamp_max",
+    "clamp_max_",
     "clamp_min",
+    "clamp_min_",
     "clip",
+    "clip_",
     "clone",
+    "column_stack",
     "concat",
     "concatenate",
     "conv1d",
     "conv2d",
+    "corrcoef",
     "cos",
+    "cos_",
     "cosh",
+    "cosh_",
     "cosine_similarity",
     "count_nonzero",
+    "cov",
+    "cross",
     "cuda",
     "cumprod",
     "cumsum",
     "default_generator",
+    "det",
     "detach",
+    "detach_",
     "device",
     "diag",
     "diagonal",
     "diff",
     "dist",
+    "distributions",
     "div",
     "divide",
     "dot",
     "double",
+    "dstack",
     "dtype",
+    "e",
     "einsum",
     "empty",
     "empty_like",
@@ -192,22 +226,32 @@ __all__ = [
     "eq",
     "equal",
     "erf",
+    "erf_",
     "erfinv",
     "exp",
+    "exp2",
+    "exp2_",
+    "exp_",
     "expm1",
+    "expm1_",
     "eye",
     "fill",
+    "fill_",
     "finfo",
     "flatten",
     "flip",
+    "fliplr",
+    "flipud",
     "float",
     "float16",
     "float32",
     "float64",
     "floor",
+    "floor_",
     "floor_divide",
     "fmod",
     "frac",
+    "frac_",
     "from_dlpack",
     "from_numpy",
     "full",
@@ -221,28 +265,36 @@ __all__ = [
     "get_rng_state",
     "gt",
     "half",
+    "histc",
+    "histogram",
     "hstack",
     "hypot",
     "iinfo",
     "index_add",
+    "index_fill",
     "index_put",
     "index_select",
     "inf",
     "inference_mode",
     "initial_seed",
+    "inner",
     "int",
     "int16",
     "int32",
     "int64",
     "int8",
+    "inverse",
+    "is_complex",
     "is_floating_point",
     "is_grad_enabled",
     "is_storage",
     "is_tensor",
     "isclose",
     "isfinite",
+    "isin",
     "isinf",
     "isnan",
+    "kron",
     "kthvalue",
     "layout",
     "le",
@@ -252,9 +304,14 @@ __all__ = [
     "load",
     "log",
     "log10",
+    "log10_",
     "log1p",
+    "log1p_",
     "log2",
+    "log2_",
+    "log_",
     "log_softmax",
+    "logaddexp",
     "logical_and",
     "logical_not",
     "logical_or",
@@ -267,6 +324,7 @@ __all__ = [
     "masked_fill",
     "masked_select",
     "matmul",
+    "matrix_power",
     "max",
     "maximum",
     "mean",
@@ -283,11 +341,13 @@ __all__ = [
     "mv",
     "nan",
     "nan_to_num",
+    "nan_to_num_",
     "nanmean",
     "nansum",
     "narrow",
     "ne",
     "neg",
+    "neg_",
     "newaxis",
     "nn",
     "no_grad",
@@ -304,27 +364,37 @@ __all__ = [
     "pow",
     "prod",
     "promote_types",
+    "quantile",
     "rand",
     "rand_like",
     "randint",
     "randint_like",
     "randn",
     "randn_like",
+    "random",
     "randperm",
     "range",
+    "ravel",
     "reciprocal",
+    "reciprocal_",
     "relu",
+    "relu_",
     "remainder",
+    "renorm",
     "repeat_interleave",
     "reshape",
     "result_type",
     "return_types",
     "roll",
+    "rot90",
     "round",
+    "round_",
     "rsqrt",
+    "rsqrt_",
     "save",
     "scatter",
     "scatter_add",
+    "searchsorted",
     "seed",
     "select",
     "set_default_device",
@@ -337,9 +407,12 @@ __all__ = [
     "set_rng_state",
     "short",
     "sigmoid",
+    "sigmoid_",
     "sign",
     "sin",
+    "sin_",
     "sinh",
+    "sinh_",
     "softmax",
     "sort",
     "sparse",
@@ -348,21 +421,29 @@ __all__ = [
     "sparse_csr",
     "split",
     "sqrt",
+    "sqrt_",
     "square",
+    "square_",
     "squeeze",
     "stack",
     "std",
+    "std_mean",
     "strided",
     "sub",
     "subtract",
     "sum",
+    "svd",
     "swapaxes",
     "t",
     "take",
     "take_along_dim",
     "tan",
+    "tan_",
     "tanh",
+    "tanh_",
     "tensor",
+    "tensor_split",
+    "tensordot",
     "testing",
     "tile",
     "topk",
@@ -372,26 +453,38 @@ __all__ = [
     "triu",
     "true_divide",
     "trunc",
+    "trunc_",
     "uint8",
     "unbind",
     "unflatten",
     "unique",
+    "unravel_index",
     "unsqueeze",
     "utils",
     "var",
+    "var_mean",
+    "version",
     "vstack",
     "where",
+    "zero_",
     "zeros",
     "zeros_like",
     "__version__",
 ]
+__version__: VersionText
 newaxis: None
 
 def abs(input: Tensor, *, out: Any = None) -> Tensor:
     """The distance of each element from zero."""
 
+def abs_(input: Tensor) -> Tensor:
+    """`abs` in place: the result is written into this tensor."""
+
 def acos(input: Tensor, *, out: Any = None) -> Tensor:
     """The angle that has this cosine."""
+
+def acos_(input: Tensor) -> Tensor:
+    """`acos` in place: the result is written into this tensor."""
 
 def add(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1, out: Any = None) -> Tensor:
     """`input + alpha * other`."""
@@ -424,6 +517,11 @@ def amax(input: Tensor, dim: Dims = ..., keepdim: builtins.bool = False, *, out:
 
 def amin(input: Tensor, dim: Dims = ..., keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
     """The smallest values over any dimensions, without their positions."""
+
+def aminmax(
+    input: Tensor, *, dim: builtins.int | None = None, keepdim: builtins.bool = False, out: Any = None
+) -> NamedTensors:
+    """The smallest and the largest value."""
 
 def any(input: Tensor, dim: Dims | None = None, keepdim: builtins.bool = False, *, out: Any = None) -> Tensor:
     """Whether at least one element is non-zero."""
@@ -462,6 +560,9 @@ def argsort(
 ) -> Tensor:
     """The positions that would put the values in order."""
 
+def argwhere(input: Tensor) -> Tensor:
+    """NumPy's name for `nonzero`."""
+
 def as_strided(
     input: Tensor,
     size: Sequence[builtins.int],
@@ -476,11 +577,22 @@ def as_tensor(data: Any, dtype: dtypes.dtype | None = None, device: DeviceLike |
 def asin(input: Tensor, *, out: Any = None) -> Tensor:
     """The angle that has this sine."""
 
+def asin_(input: Tensor) -> Tensor:
+    """`asin` in place: the result is written into this tensor."""
+
 def atan(input: Tensor, *, out: Any = None) -> Tensor:
     """The angle that has this tangent."""
 
 def atan2(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
     """The angle of the point whose y is `input` and whose x is `other`."""
+
+def atan_(input: Tensor) -> Tensor:
+    """`atan` in place: the result is written into this tensor."""
+
+def baddbmm(
+    input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Any = None
+) -> Tensor:
+    """`beta * input + alpha * bmm(batch1, batch2)`."""
 
 def bernoulli(
     input: Tensor, p: builtins.float | None = None, *, generator: Generator | None = None, out: Any = None
@@ -493,14 +605,23 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: builtins.i
 def bitwise_and(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
     """`input & other`: for masks, where both hold. Integers combine bit by bit."""
 
+def bitwise_left_shift(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """`input << other`: each integer is doubled, `other` times."""
+
 def bitwise_not(input: Tensor, *, out: Any = None) -> Tensor:
     """`~input`: a mask turned inside out. In an integer, each bit flips."""
 
 def bitwise_or(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
     """`input | other`: for masks, where either holds. Integers combine bit by bit."""
 
+def bitwise_right_shift(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
+    """`input >> other`: each integer is halved and rounded down, `other` times."""
+
 def bitwise_xor(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
     """`input ^ other`: for masks, where exactly one holds. Integers combine bit by bit."""
+
+def block_diag(*tensors: Tensor) -> Tensor:
+    """A matrix with these matrices along its diagonal, and zeros elsewhere. A vector counts as a row."""
 
 def bmm(input: Tensor, mat2: Tensor, *, out: Any = None) -> Tensor:
     """A batch of matrix products: [b, n, m] by [b, m, p] gives [b, n, p]."""
@@ -519,11 +640,29 @@ def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
 def broadcast_to(input: Tensor, size: Sequence[builtins.int]) -> Tensor:
     """Stretch to this shape, without copying. The same as `expand`."""
 
+def bucketize(
+    input: Tensor | Number,
+    boundaries: Tensor,
+    *,
+    out_int32: builtins.bool = False,
+    right: builtins.bool = False,
+    out: Any = None,
+) -> Tensor:
+    """The number of the bucket that each value falls in. The boundaries must be sorted."""
+
 def cat(tensors: Sequence[Tensor], dim: builtins.int = 0, *, out: Any = None) -> Tensor:
     """Join tensors along a dimension that they already have. All their other sizes must match."""
 
+def cdist(
+    x1: Tensor, x2: Tensor, p: builtins.float = 2.0, compute_mode: str = "use_mm_for_euclid_dist_if_necessary"
+) -> Tensor:
+    """The distance from each row of x1 to each row of x2: [n, d] and [m, d] give [n, m]."""
+
 def ceil(input: Tensor, *, out: Any = None) -> Tensor:
     """Round up."""
+
+def ceil_(input: Tensor) -> Tensor:
+    """`ceil` in place: the result is written into this tensor."""
 
 def chunk(input: Tensor, chunks: builtins.int, dim: builtins.int = 0) -> tuple[Tensor, ...]:
     """Cut into at most `chunks` views of equal length. The last may be shorter."""
@@ -533,19 +672,34 @@ def clamp(
 ) -> Tensor:
     """Raise what is below `min`, and lower what is above `max`. Either may be left out."""
 
+def clamp_(input: Tensor, min: Tensor | Number | None = None, max: Tensor | Number | None = None) -> Tensor:
+    """`clamp` in place: the result is written into this tensor."""
+
 def clamp_max(input: Tensor, max: Tensor | Number, *, out: Any = None) -> Tensor:
     """Lower what is above `max`."""
 
+def clamp_max_(input: Tensor, max: Tensor | Number) -> Tensor:
+    """`clamp_max` in place: the result is written into this tensor."""
+
 def clamp_min(input: Tensor, min: Tensor | Number, *, out: Any = None) -> Tensor:
     """Raise what is below `min`."""
+
+def clamp_min_(input: Tensor, min: Tensor | Number) -> Tensor:
+    """`clamp_min` in place: the result is written into this tensor."""
 
 def clip(
     input: Tensor, min: Tensor | Number | None = None, max: Tensor | Number | None = None, *, out: Any = None
 ) -> Tensor:
     """Raise what is below `min`, and lower what is above `max`. Either may be left out."""
 
+def clip_(input: Tensor, min: Tensor | Number | None = None, max: Tensor | Number | None = None) -> Tensor:
+    """`clip` in place: the result is written into this tensor."""
+
 def clone(input: Tensor) -> Tensor:
     """A copy with memory of its own. Gradients still flow back through it."""
+
+def column_stack(tensors: Sequence[Tensor], *, out: Any = None) -> Tensor:
+    """Join side by side. A vector counts as a column."""
 
 def concat(tensors: Sequence[Tensor], dim: builtins.int = 0, *, out: Any = None) -> Tensor:
     """Join tensors along a dimension that they already have. All their other sizes must match."""
@@ -575,17 +729,38 @@ def conv2d(
 ) -> Tensor:
     """Slide kernels over images. `weight` is [out channels, in channels, height, width]."""
 
+def corrcoef(input: Tensor) -> Tensor:
+    """The correlation of each pair of rows: from -1, where one falls as the other rises, to 1."""
+
 def cos(input: Tensor, *, out: Any = None) -> Tensor:
     """The cosine of angles in radians."""
 
+def cos_(input: Tensor) -> Tensor:
+    """`cos` in place: the result is written into this tensor."""
+
 def cosh(input: Tensor, *, out: Any = None) -> Tensor:
     """The hyperbolic cosine: half of `exp(x) + exp(-x)`."""
+
+def cosh_(input: Tensor) -> Tensor:
+    """`cosh` in place: the result is written into this tensor."""
 
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: builtins.int = 1, eps: builtins.float = 1e-08) -> Tensor:
     """The cosine of the angle between vectors: 1 if they point the same way, and 0 at a right angle."""
 
 def count_nonzero(input: Tensor, dim: Dims | None = None) -> Tensor:
     """How many elements are not zero."""
+
+def cov(
+    input: Tensor,
+    *,
+    correction: builtins.int = 1,
+    fweights: Tensor | None = None,
+    aweights: Tensor | None = None,
+) -> Tensor:
+    """The covariance of each pair of rows. A row is a variable, and a column is one observation."""
+
+def cross(input: Tensor, other: Tensor, dim: builtins.int | None = None, *, out: Any = None) -> Tensor:
+    """`linalg.cross`, except that without a `dim` it takes the first dimension of size 3."""
 
 def cumprod(
     input: Tensor, dim: builtins.int, *, dtype: dtypes.dtype | None = None, out: Any = None
@@ -595,8 +770,14 @@ def cumprod(
 def cumsum(input: Tensor, dim: builtins.int, *, dtype: dtypes.dtype | None = None, out: Any = None) -> Tensor:
     """Running totals along a dimension."""
 
+def det(input: Tensor, *, out: Any = None) -> Tensor:
+    """The determinant: how many times larger the matrix makes an area or a volume."""
+
 def detach(input: Tensor) -> Tensor:
     """The same elements, cut off from the graph. The memory is shared."""
+
+def detach_(self: Tensor) -> Tensor:
+    """Cut this tensor itself off from the graph."""
 
 def diag(input: Tensor, diagonal: builtins.int = 0, *, out: Any = None) -> Tensor:
     """A matrix with this vector on its diagonal, or a copy of this matrix's diagonal."""
@@ -632,6 +813,9 @@ def divide(
 
 def dot(input: Tensor, tensor: Tensor, *, out: Any = None) -> Tensor:
     """Multiply two vectors element by element, and add up."""
+
+def dstack(tensors: Sequence[Tensor], *, out: Any = None) -> Tensor:
+    """Join along dimension 2, as the colours of an image are."""
 
 def einsum(equation: str | Tensor, *operands: Any) -> Tensor:
     """Multiply the operands, matching dimensions by letter, and sum over letters that the result lacks."""
@@ -681,14 +865,29 @@ def equal(input: Tensor, other: Tensor) -> builtins.bool:
 def erf(input: Tensor, *, out: Any = None) -> Tensor:
     """The error function: the area under a bell curve from -x to x."""
 
+def erf_(input: Tensor) -> Tensor:
+    """`erf` in place: the result is written into this tensor."""
+
 def erfinv(input: Tensor, *, out: Any = None) -> Tensor:
     """The inverse of `erf`."""
 
 def exp(input: Tensor, *, out: Any = None) -> Tensor:
     """e to the power of each element."""
 
+def exp2(input: Tensor, *, out: Any = None) -> Tensor:
+    """2 to the power of each element."""
+
+def exp2_(input: Tensor) -> Tensor:
+    """`exp2` in place: the result is written into this tensor."""
+
+def exp_(input: Tensor) -> Tensor:
+    """`exp` in place: the result is written into this tensor."""
+
 def expm1(input: Tensor, *, out: Any = None) -> Tensor:
     """`exp(x) - 1`, without losing a tiny x."""
+
+def expm1_(input: Tensor) -> Tensor:
+    """`expm1` in place: the result is written into this tensor."""
 
 def eye(
     n: builtins.int,
@@ -706,14 +905,26 @@ def eye(
 def fill(input: Tensor, value: Tensor | Number, *, out: Any = None) -> Tensor:
     """Put one value in every element."""
 
+def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
+    """`fill` in place: the result is written into this tensor."""
+
 def flatten(input: Tensor, start_dim: builtins.int = 0, end_dim: builtins.int = -1) -> Tensor:
     """Merge a run of dimensions into one: by default, all of them."""
 
 def flip(input: Tensor, dims: Sequence[builtins.int]) -> Tensor:
     """A copy in reverse order along some dimensions."""
 
+def fliplr(input: Tensor) -> Tensor:
+    """`flip(1)`: the columns in reverse order."""
+
+def flipud(input: Tensor) -> Tensor:
+    """`flip(0)`: the rows in reverse order."""
+
 def floor(input: Tensor, *, out: Any = None) -> Tensor:
     """Round down."""
+
+def floor_(input: Tensor) -> Tensor:
+    """`floor` in place: the result is written into this tensor."""
 
 def floor_divide(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
     """`input // other`: the quotient, rounded down."""
@@ -723,6 +934,9 @@ def fmod(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
 
 def frac(input: Tensor, *, out: Any = None) -> Tensor:
     """The part after the decimal point, with its sign."""
+
+def frac_(input: Tensor) -> Tensor:
+    """`frac` in place: the result is written into this tensor."""
 
 def from_dlpack(ext_tensor: Any) -> Tensor:
     """A tensor on the memory of another library's array."""
@@ -767,6 +981,27 @@ def get_device(input: Tensor) -> builtins.int:
 def gt(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
     """Where `input > other`."""
 
+def histc(
+    input: Tensor,
+    bins: builtins.int = 100,
+    min: builtins.float = 0,
+    max: builtins.float = 0,
+    *,
+    out: Any = None,
+) -> Tensor:
+    """How many values fall in each of some equal bins from `min` to `max`, which by default fit the values."""
+
+def histogram(
+    input: Tensor,
+    bins: builtins.int | Tensor = 100,
+    *,
+    range: Sequence[builtins.float] | None = None,
+    weight: Tensor | None = None,
+    density: builtins.bool = False,
+    out: Any = None,
+) -> NamedTensors:
+    """How many values fall in each bin, and the bins' edges. Give the number of bins, or their edges."""
+
 def hstack(tensors: Sequence[Tensor], *, out: Any = None) -> Tensor:
     """Join side by side: vectors end to end, and anything larger along dimension 1."""
 
@@ -777,6 +1012,9 @@ def index_add(
     input: Tensor, dim: builtins.int, index: Tensor, source: Tensor, *, alpha: Number = 1, out: Any = None
 ) -> Tensor:
     """Add whole slices of `source` to the slices that a vector of positions names."""
+
+def index_fill(input: Tensor, dim: builtins.int, index: Tensor, value: Tensor | Number) -> Tensor:
+    """Put one value in the whole of each slice that a vector of positions names."""
 
 def index_put(
     input: Tensor,
@@ -790,6 +1028,15 @@ def index_put(
 
 def index_select(input: Tensor, dim: builtins.int, index: Tensor, *, out: Any = None) -> Tensor:
     """Whole slices along a dimension, in the order that a vector of positions gives."""
+
+def inner(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
+    """The `dot` of each row of one tensor with each row of another."""
+
+def inverse(input: Tensor, *, out: Any = None) -> Tensor:
+    """The matrix that undoes this one."""
+
+def is_complex(input: Tensor) -> builtins.bool:
+    """Whether the dtype is complex. In tensorlab, none is."""
 
 def is_floating_point(input: Tensor) -> builtins.bool:
     """Whether the dtype is a float."""
@@ -806,11 +1053,24 @@ def isclose(
 def isfinite(input: Tensor) -> Tensor:
     """Where an element is neither infinite nor nan."""
 
+def isin(
+    elements: Tensor | Number,
+    test_elements: Tensor | Number,
+    *,
+    assume_unique: builtins.bool = False,
+    invert: builtins.bool = False,
+    out: Any = None,
+) -> Tensor:
+    """Whether each element is one of `test_elements`."""
+
 def isinf(input: Tensor) -> Tensor:
     """Where an element is inf or -inf."""
 
 def isnan(input: Tensor) -> Tensor:
     """Where an element is nan, "not a number". A nan is not even equal to itself."""
+
+def kron(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
+    """The Kronecker product: each element of `input` becomes a block, which is `other` times that element."""
 
 def kthvalue(
     input: Tensor, k: builtins.int, dim: builtins.int = -1, keepdim: builtins.bool = False, *, out: Any = None
@@ -843,16 +1103,31 @@ def log(input: Tensor, *, out: Any = None) -> Tensor:
 def log10(input: Tensor, *, out: Any = None) -> Tensor:
     """The logarithm to base 10."""
 
+def log10_(input: Tensor) -> Tensor:
+    """`log10` in place: the result is written into this tensor."""
+
 def log1p(input: Tensor, *, out: Any = None) -> Tensor:
     """`log(1 + x)`, without losing a tiny x."""
 
+def log1p_(input: Tensor) -> Tensor:
+    """`log1p` in place: the result is written into this tensor."""
+
 def log2(input: Tensor, *, out: Any = None) -> Tensor:
     """The logarithm to base 2."""
+
+def log2_(input: Tensor) -> Tensor:
+    """`log2` in place: the result is written into this tensor."""
+
+def log_(input: Tensor) -> Tensor:
+    """`log` in place: the result is written into this tensor."""
 
 def log_softmax(
     input: Tensor, dim: builtins.int, dtype: dtypes.dtype | None = None, *, out: Any = None
 ) -> Tensor:
     """The logarithm of `softmax`, computed so that tiny probabilities do not become -inf."""
+
+def logaddexp(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
+    """`log(exp(input) + exp(other))`, which adds two probabilities that are kept as logarithms."""
 
 def logical_and(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
     """Where both are non-zero."""
@@ -895,6 +1170,9 @@ def masked_select(input: Tensor, mask: Tensor, *, out: Any = None) -> Tensor:
 
 def matmul(input: Tensor, other: Tensor, *, out: Any = None) -> Tensor:
     """`input @ other`. The last two dimensions multiply as matrices, and the rest broadcast."""
+
+def matrix_power(input: Tensor, n: builtins.int, *, out: Any = None) -> Tensor:
+    """The matrix times itself, n times in all. A negative n uses its inverse."""
 
 def max(
     input: Tensor,
@@ -980,6 +1258,14 @@ def nan_to_num(
 ) -> Tensor:
     """Replace nan with zero and infinities with the dtype's extremes, or with values of your choice."""
 
+def nan_to_num_(
+    input: Tensor,
+    nan: builtins.float | None = 0.0,
+    posinf: builtins.float | None = None,
+    neginf: builtins.float | None = None,
+) -> Tensor:
+    """`nan_to_num` in place: the result is written into this tensor."""
+
 def nanmean(
     input: Tensor,
     dim: Dims | None = None,
@@ -1008,6 +1294,9 @@ def ne(input: Tensor, other: Tensor | Number, *, out: Any = None) -> Tensor:
 
 def neg(input: Tensor, *, out: Any = None) -> Tensor:
     """`-input`."""
+
+def neg_(input: Tensor) -> Tensor:
+    """`neg` in place: the result is written into this tensor."""
 
 def nonzero(input: Tensor, *, as_tuple: builtins.bool = False, out: Any = None) -> Any:
     """The positions of the non-zero elements: one row for each, or with `as_tuple` one tensor a dimension."""
@@ -1095,6 +1384,17 @@ def prod(
     out: Any = None,
 ) -> Tensor:
     """Multiply all the elements, or those along one dimension."""
+
+def quantile(
+    input: Tensor,
+    q: builtins.float | Tensor,
+    dim: builtins.int | None = None,
+    keepdim: builtins.bool = False,
+    *,
+    interpolation: str = "linear",
+    out: Any = None,
+) -> Tensor:
+    """The value that a share `q` of the elements lie below. Several shares make a new first dimension."""
 
 @overload
 def rand(
@@ -1230,14 +1530,28 @@ def range(
 ) -> Tensor:
     """Like `arange`, but `end` is included and the result is float. Deprecated."""
 
+def ravel(input: Tensor) -> Tensor:
+    """All the elements as one contiguous vector."""
+
 def reciprocal(input: Tensor, *, out: Any = None) -> Tensor:
     """`1 / input`."""
+
+def reciprocal_(input: Tensor) -> Tensor:
+    """`reciprocal` in place: the result is written into this tensor."""
 
 def relu(input: Tensor) -> Tensor:
     """Replace what is negative with zero."""
 
+def relu_(input: Tensor) -> Tensor:
+    """`relu` in place: the result is written into this tensor."""
+
 def remainder(input: Tensor | Number, other: Tensor | Number, *, out: Any = None) -> Tensor:
     """What is left after dividing, with the sign of `other`. This is `%`."""
+
+def renorm(
+    input: Tensor, p: builtins.float, dim: builtins.int, maxnorm: builtins.float, *, out: Any = None
+) -> Tensor:
+    """Shrink each slice along `dim` whose `norm` is above `maxnorm`, until it is `maxnorm`."""
 
 def repeat_interleave(
     input: Tensor,
@@ -1254,11 +1568,20 @@ def reshape(input: Tensor, shape: Sequence[builtins.int]) -> Tensor:
 def roll(input: Tensor, shifts: Dims, dims: Dims | None = None) -> Tensor:
     """Shift elements along. Those that fall off the end come back at the start."""
 
+def rot90(input: Tensor, k: builtins.int = 1, dims: Sequence[builtins.int] = ...) -> Tensor:
+    """Turn a picture to the left by `k` quarter turns."""
+
 def round(input: Tensor, *, decimals: builtins.int | None = None, out: Any = None) -> Tensor:
     """Round to the nearest whole number, or to some decimal places. A half goes to the even neighbour."""
 
+def round_(input: Tensor, *, decimals: builtins.int | None = None) -> Tensor:
+    """`round` in place: the result is written into this tensor."""
+
 def rsqrt(input: Tensor, *, out: Any = None) -> Tensor:
     """One over the square root."""
+
+def rsqrt_(input: Tensor) -> Tensor:
+    """`rsqrt` in place: the result is written into this tensor."""
 
 def scatter(
     input: Tensor,
@@ -1275,11 +1598,26 @@ def scatter(
 def scatter_add(input: Tensor, dim: builtins.int, index: Tensor, src: Tensor, *, out: Any = None) -> Tensor:
     """Like `scatter`, but each value is added to what is there."""
 
+def searchsorted(
+    sorted_sequence: Tensor,
+    input: Tensor | Number,
+    *,
+    out_int32: builtins.bool = False,
+    right: builtins.bool = False,
+    side: str | None = None,
+    sorter: Tensor | None = None,
+    out: Any = None,
+) -> Tensor:
+    """Where each value would go in a sorted row: before its equals, or with `right` after them."""
+
 def select(input: Tensor, dim: builtins.int, index: builtins.int) -> Tensor:
     """One position along a dimension, which disappears. `x.select(1, 2)` is `x[:, 2]`."""
 
 def sigmoid(input: Tensor, *, out: Any = None) -> Tensor:
     """Squash each element into (0, 1)."""
+
+def sigmoid_(input: Tensor) -> Tensor:
+    """`sigmoid` in place: the result is written into this tensor."""
 
 def sign(input: Tensor, *, out: Any = None) -> Tensor:
     """1 above zero, -1 below it, and 0 at zero."""
@@ -1287,8 +1625,14 @@ def sign(input: Tensor, *, out: Any = None) -> Tensor:
 def sin(input: Tensor, *, out: Any = None) -> Tensor:
     """The sine of angles in radians."""
 
+def sin_(input: Tensor) -> Tensor:
+    """`sin` in place: the result is written into this tensor."""
+
 def sinh(input: Tensor, *, out: Any = None) -> Tensor:
     """The hyperbolic sine: half of `exp(x) - exp(-x)`."""
+
+def sinh_(input: Tensor) -> Tensor:
+    """`sinh` in place: the result is written into this tensor."""
 
 def softmax(
     input: Tensor, dim: builtins.int, dtype: dtypes.dtype | None = None, *, out: Any = None
@@ -1324,8 +1668,14 @@ def split(
 def sqrt(input: Tensor, *, out: Any = None) -> Tensor:
     """The square root."""
 
+def sqrt_(input: Tensor) -> Tensor:
+    """`sqrt` in place: the result is written into this tensor."""
+
 def square(input: Tensor, *, out: Any = None) -> Tensor:
     """`input ** 2`."""
+
+def square_(input: Tensor) -> Tensor:
+    """`square` in place: the result is written into this tensor."""
 
 def squeeze(input: Tensor, dim: Dims = ...) -> Tensor:
     """Drop every dimension of size 1, or only those named. A named one of another size stays."""
@@ -1344,6 +1694,16 @@ def std(
 ) -> Tensor:
     """The standard deviation: the square root of `var`."""
 
+def std_mean(
+    input: Tensor,
+    dim: Dims | None = None,
+    unbiased: builtins.bool | None = None,
+    keepdim: builtins.bool = False,
+    *,
+    correction: builtins.float | None = None,
+) -> tuple[Tensor, Tensor]:
+    """`std` and `mean` together."""
+
 def sub(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1, out: Any = None) -> Tensor:
     """`input - alpha * other`."""
 
@@ -1359,6 +1719,11 @@ def sum(
     out: Any = None,
 ) -> Tensor:
     """Add up all the elements, or those along some dimensions."""
+
+def svd(
+    input: Tensor, some: builtins.bool = True, compute_uv: builtins.bool = True, *, out: Any = None
+) -> NamedTensors:
+    """The older spelling of `linalg.svd`. It gives V, where that gives V transposed."""
 
 def swapaxes(input: Tensor, axis0: builtins.int, axis1: builtins.int) -> Tensor:
     """NumPy's name for `transpose`."""
@@ -1377,8 +1742,14 @@ def take_along_dim(
 def tan(input: Tensor, *, out: Any = None) -> Tensor:
     """The tangent of angles in radians."""
 
+def tan_(input: Tensor) -> Tensor:
+    """`tan` in place: the result is written into this tensor."""
+
 def tanh(input: Tensor, *, out: Any = None) -> Tensor:
     """Squash each element into (-1, 1)."""
+
+def tanh_(input: Tensor) -> Tensor:
+    """`tanh` in place: the result is written into this tensor."""
 
 def tensor(
     data: Any,
@@ -1390,6 +1761,20 @@ def tensor(
     pin_memory: builtins.bool = False,
 ) -> Tensor:
     """A tensor with a copy of the data: a number, nested lists, a NumPy array or a pandas column."""
+
+def tensor_split(
+    input: Tensor, indices_or_sections: builtins.int | Sequence[builtins.int] | Tensor, dim: builtins.int = 0
+) -> tuple[Tensor, ...]:
+    """Cut into exactly so many views, of nearly equal length; or cut at the positions listed."""
+
+def tensordot(
+    a: Tensor,
+    b: Tensor,
+    dims: builtins.int | Sequence[Sequence[builtins.int]] | Tensor = 2,
+    *,
+    out: Any = None,
+) -> Tensor:
+    """Multiply, and sum over the last `dims` dimensions of a and the first of b, or over two lists of them."""
 
 def tile(input: Tensor, dims: Sequence[builtins.int]) -> Tensor:
     """Like `repeat`, but counts that are missing at the front are taken as 1."""
@@ -1423,6 +1808,9 @@ def true_divide(input: Tensor | Number, other: Tensor | Number, *, out: Any = No
 def trunc(input: Tensor, *, out: Any = None) -> Tensor:
     """Round towards zero."""
 
+def trunc_(input: Tensor) -> Tensor:
+    """`trunc` in place: the result is written into this tensor."""
+
 def unbind(input: Tensor, dim: builtins.int = 0) -> tuple[Tensor, ...]:
     """One view for each position along a dimension, which disappears. It undoes `stack`."""
 
@@ -1438,6 +1826,9 @@ def unique(
 ) -> Any:
     """The different values, in order; with a `dim`, the different slices along it."""
 
+def unravel_index(indices: Tensor, shape: Dims) -> tuple[Tensor, ...]:
+    """From positions in a flattened tensor, as `argmax` gives, to a position along each dimension."""
+
 def unsqueeze(input: Tensor, dim: builtins.int) -> Tensor:
     """Add a dimension of size 1, which will be number `dim` of the result."""
 
@@ -1452,6 +1843,16 @@ def var(
 ) -> Tensor:
     """The variance: the squared distances from the mean, summed and divided by n - 1, or by n - `correction`."""
 
+def var_mean(
+    input: Tensor,
+    dim: Dims | None = None,
+    unbiased: builtins.bool | None = None,
+    keepdim: builtins.bool = False,
+    *,
+    correction: builtins.float | None = None,
+) -> tuple[Tensor, Tensor]:
+    """`var` and `mean` together."""
+
 def vstack(tensors: Sequence[Tensor], *, out: Any = None) -> Tensor:
     """Join one above the other. A vector counts as a row."""
 
@@ -1463,6 +1864,9 @@ def where(
     out: Any = None,
 ) -> Any:
     """Take `input` where the condition is True and `other` where it is False. All three broadcast."""
+
+def zero_(self: Tensor) -> Tensor:
+    """Set every element to zero. This is how a gradient is cleared."""
 
 @overload
 def zeros(

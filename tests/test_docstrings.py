@@ -27,7 +27,9 @@ def examples(value):
 
 
 def test_every_public_name_has_an_example():
-    described = {name: value for name, value in NAMES.items() if not isinstance(value, float | None)}
+    described = {
+        name: value for name, value in NAMES.items() if not isinstance(value, float | bool | str | None)
+    }
     assert [
         name
         for name, value in described.items()

@@ -13,6 +13,7 @@ ARCHITECTURE = (PACKAGE.parent / "docs" / "architecture.md").read_text(encoding=
 # One subject seen from two floors: a public face and what is behind it, or a function and its Module.
 SAME_SUBJECT = {
     "cuda": {".", "backends"},
+    "random": {".", "ops/creation"},
     "return_types": {".", "core"},
     "sparse": {".", "ops/attributes"},
     **{

@@ -3,25 +3,31 @@
 python -m tools.pytorch_names
 """
 
+import pkgutil
 import textwrap
-from functools import reduce
 from pathlib import Path
 
 LIST = Path(__file__).resolve().parents[1] / "tensorlab" / "core" / "pytorch_names.txt"
-OWNERS = (
-    *("autograd", "backends", "cuda", "linalg", "nn", "nn.functional", "optim", "return_types", "sparse"),
-    *("special", "testing", "nn.Module", "nn.Sequential", "optim.Optimizer"),
-)
+OWNERS = """
+accelerator autograd autograd.functional autograd.profiler backends backends.cudnn backends.mps cuda
+distributions distributions.Distribution linalg nn nn.Module nn.Sequential nn.functional nn.init nn.utils
+nn.utils.rnn optim optim.Optimizer optim.lr_scheduler random return_types sparse special testing utils
+utils.data version
+"""
+
+
+def names_in(owner: object) -> list[str]:
+    """With the submodules that must be imported before they show, such as torch.utils.tensorboard."""
+    submodules = [each.name for each in pkgutil.iter_modules(getattr(owner, "__path__", []))]
+    return sorted(name for name in {*dir(owner), *submodules} if name[0] != "_")
 
 
 def main() -> None:
-    import torch
-
-    owners = {"torch": torch, "Tensor": torch.Tensor}
-    owners |= {f"torch.{path}": reduce(getattr, path.split("."), torch) for path in OWNERS}
+    paths = ["torch", "torch.Tensor", *(f"torch.{path}" for path in OWNERS.split())]
     sections = [
-        f"{title}:\n" + textwrap.fill(" ".join(name for name in dir(owner) if name[0] != "_"), 110)
-        for title, owner in owners.items()
+        f"{'Tensor' if path == 'torch.Tensor' else path}:\n"
+        + textwrap.fill(" ".join(names_in(pkgutil.resolve_name(path))), 110)
+        for path in paths
     ]
     LIST.write_text("\n\n".join(sections) + "\n", encoding="utf-8", newline="\n")
 

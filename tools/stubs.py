@@ -34,7 +34,7 @@ from tensorlab.core import devices, dtypes, layouts
 from tensorlab.core.devices import DeviceLike
 from tensorlab.core.shapes import Dims
 from tensorlab.core.tensor import Number
-from tensorlab.core.return_types import ValuesAndIndices
+from tensorlab.core.return_types import NamedTensors, ValuesAndIndices
 """
 # Names such as `float` and `dtype` are taken in both files, so annotations say whose they mean.
 OWNERS = dict.fromkeys(("bool", "int", "float"), "builtins") | {
@@ -113,14 +113,16 @@ def package_stub() -> str:
     for node in ast.parse((PACKAGE / "__init__.py").read_text(encoding="utf-8")).body:
         for alias in node.names if isinstance(node, ast.ImportFrom) else ():
             name, module = alias.asname or alias.name, getattr(node, "module", "")
-            if name in (*tensorlab.__all__, "__version__"):
+            if name in tensorlab.__all__:
                 imports.append(f"from {module} import {alias.name} as {name}")
     lines = [declaration(name, FUNCTIONS[name], False) for name in sorted(FUNCTIONS)]
     return "\n".join(
         [
             HEADER,
+            "from tensorlab._version import VersionText",
             *imports,
             f"__all__ = {[*tensorlab.__all__, '__version__']}",
+            "__version__: VersionText",
             "newaxis: None",
             *lines,
             "",

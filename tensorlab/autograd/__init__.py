@@ -6,5 +6,5 @@ from tensorlab.autograd.gradcheck import gradcheck
 from tensorlab.autograd.variable import Variable
 from tensorlab.core.missing import make_public
 
-__all__ = ["Function", "Variable", "backward", "grad", "gradcheck"]
+__all__ = ["Function", "Variable", "backward", "functional", "grad", "gradcheck", "profiler"]
 make_public(__name__)

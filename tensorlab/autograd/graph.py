@@ -225,6 +225,13 @@ def attach(
     result._grad_fn, result._requires_grad = node, True
 
 
+def renamed(result: Tensor, name: str) -> Tensor:
+    """For a result that was composed from other operations: its last step takes the name of the whole."""
+    if (node := result.grad_fn) is not None:
+        node.__class__ = node_class(type(node).__mro__[1], name)
+    return result
+
+
 def _packed(value: Any) -> Any:
     if type(value) is list:
         return [_packed(each) for each in value]

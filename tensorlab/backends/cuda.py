@@ -126,6 +126,10 @@ class CudaBackend(Backend):
     def synchronize(self) -> None:
         self._cupy.cuda.runtime.deviceSynchronize()
 
+    def version(self) -> str:
+        major, rest = divmod(self._cupy.cuda.runtime.runtimeGetVersion(), 1000)
+        return f"{major}.{rest // 10}"
+
     def name(self) -> str:
         return self._cupy.cuda.runtime.getDeviceProperties(0)["name"].decode()
 

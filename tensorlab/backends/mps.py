@@ -1,6 +1,6 @@
 """Apple's GPUs, which tutorials ask about when they choose a device."""
 
-__all__ = ["is_available"]
+__all__ = ["is_available", "is_built"]
 
 
 def is_available() -> bool:
@@ -10,3 +10,6 @@ def is_available() -> bool:
     False
     """
     return False
+
+
+is_built = is_available

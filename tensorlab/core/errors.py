@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from types import FrameType
 from typing import Any, TypeVar
 
 Error = TypeVar("Error", bound=Exception)
 LIBRARY_FOLDER = os.path.dirname(os.path.dirname(__file__))
-PICK_FROM_PAIR = "That holds two tensors. Pick one with .values or .indices."
 
 
 class AcceleratorError(RuntimeError):
@@ -62,6 +61,12 @@ class NamedAsInPyTorch(type):
         return f"{module}.{cls.__qualname__}"
 
 
+def pick_one(fields: Sequence[str]) -> str:
+    """For what `max` or `svd` returns, where one of its tensors was meant."""
+    names = " or ".join(f".{name}" for name in fields)
+    return f"That holds {'two' if len(fields) == 2 else 'several'} tensors. Pick one with {names}."
+
+
 def not_a_tensor(function: str, argument: str, value: object) -> TypeError:
     found = type_name(value)
     if found.startswith("torch."):
@@ -70,8 +75,8 @@ def not_a_tensor(function: str, argument: str, value: object) -> TypeError:
             "Copy a PyTorch tensor across with tensorlab.tensor(x.tolist()), "
             "or restart and import only one."
         )
-    elif isinstance(value, tuple) and hasattr(value, "values"):
-        advice = PICK_FROM_PAIR
+    elif type(value).__module__ == "tensorlab.return_types":
+        advice = pick_one(value._fields)  # type: ignore[attr-defined]
     elif found in ("list", "tuple", "int", "float", "bool", "range", "Series") or found.startswith("numpy."):
         advice = f"Make it a tensor first: torch.tensor({argument})."
     else:
@@ -80,13 +85,24 @@ def not_a_tensor(function: str, argument: str, value: object) -> TypeError:
 
 
 def nearest(name: str, names: Iterable[str]) -> str:
-    """A sentence that suggests the closest of the names, if any is close."""
-    from difflib import get_close_matches
+    """A sentence that suggests one of the names, if this could be a slip of the hand for it."""
+    from difflib import SequenceMatcher
 
-    public = sorted(known for known in names if not known.startswith("_"))
-    same_letters = [known for known in public if sorted(known.lower()) == sorted(name.lower())]
-    matches = same_letters or get_close_matches(name, public, n=1)
-    return f"Did you mean '{matches[0]}'?" if matches else ""
+    def slips(known: str) -> int:
+        typed, meant = (each.lower().replace("_", "") for each in (name, known))
+        if abs(len(typed) - len(meant)) > 2 or (len(meant) < 3 and typed != meant):
+            return len(name)
+        if sorted(typed) == sorted(meant) and sum(map(str.__ne__, typed, meant)) <= 2:
+            return int(typed != meant)  # Two letters have changed places.
+        edits = SequenceMatcher(None, typed, meant).get_opcodes()
+        return sum(max(to - at, end - start) for kind, at, to, start, end in edits if kind != "equal")
+
+    allowed = 0 if len(name) < 3 else 1 if len(name) < 8 else 2
+    ranked = [
+        (slips(known), known.endswith("_") != name.endswith("_"), known) for known in names if known[0] != "_"
+    ]
+    count, _, best = min(ranked, default=(allowed + 1, False, ""))
+    return f"Did you mean '{best}'?" if count <= allowed else ""
 
 
 def warn(message: str, category: type[Warning] = UserWarning) -> None:

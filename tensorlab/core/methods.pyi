@@ -14,7 +14,7 @@ from tensorlab.core import devices, dtypes, layouts
 from tensorlab.core.devices import DeviceLike
 from tensorlab.core.shapes import Dims
 from tensorlab.core.tensor import Number
-from tensorlab.core.return_types import ValuesAndIndices
+from tensorlab.core.return_types import NamedTensors, ValuesAndIndices
 from tensorlab.core.tensor import Tensor
 from tensorlab.ops.creation.generators import Generator
 
@@ -63,6 +63,8 @@ class TensorMethods:
         """`input & other`: for masks, where both hold. Integers combine bit by bit."""
     def __ifloordiv__(self, other: Tensor | builtins.float) -> Tensor:
         """`input // other`: the quotient, rounded down."""
+    def __ilshift__(self, other: Tensor | builtins.float) -> Tensor:
+        """`input << other`: each integer is doubled, `other` times."""
     def __imod__(self, other: Tensor | builtins.float) -> Tensor:
         """What is left after dividing, with the sign of `other`. This is `%`."""
     def __imul__(self, other: Tensor | builtins.float) -> Tensor:
@@ -77,6 +79,8 @@ class TensorMethods:
         """`input | other`: for masks, where either holds. Integers combine bit by bit."""
     def __ipow__(self, other: Tensor | builtins.float) -> Tensor:
         """`input ** exponent`. Integers stay integers."""
+    def __irshift__(self, other: Tensor | builtins.float) -> Tensor:
+        """`input >> other`: each integer is halved and rounded down, `other` times."""
     def __isub__(self, other: Tensor | builtins.float) -> Tensor:
         """`input - alpha * other`."""
     def __iter__(self) -> Iterator[Tensor]:
@@ -87,6 +91,8 @@ class TensorMethods:
         """`input ^ other`: for masks, where exactly one holds. Integers combine bit by bit."""
     def __le__(self, other: Tensor | builtins.float) -> Tensor:
         """Where `input <= other`."""
+    def __lshift__(self, other: Tensor | builtins.float) -> Tensor:
+        """`input << other`: each integer is doubled, `other` times."""
     def __lt__(self, other: Tensor | builtins.float) -> Tensor:
         """Where `input < other`."""
     def __matmul__(self, other: Tensor | builtins.float) -> Tensor:
@@ -116,6 +122,8 @@ class TensorMethods:
     def __reversed__(self) -> Tensor: ...
     def __rfloordiv__(self, other: Tensor | builtins.float) -> Tensor:
         """`input // other`: the quotient, rounded down."""
+    def __rlshift__(self, other: Tensor | builtins.float) -> Tensor:
+        """`input << other`: each integer is doubled, `other` times."""
     def __rmod__(self, other: Tensor | builtins.float) -> Tensor:
         """What is left after dividing, with the sign of `other`. This is `%`."""
     def __rmul__(self, other: Tensor | builtins.float) -> Tensor:
@@ -124,6 +132,10 @@ class TensorMethods:
         """`input | other`: for masks, where either holds. Integers combine bit by bit."""
     def __rpow__(self, other: Tensor | builtins.float) -> Tensor:
         """`input ** exponent`. Integers stay integers."""
+    def __rrshift__(self, other: Tensor | builtins.float) -> Tensor:
+        """`input >> other`: each integer is halved and rounded down, `other` times."""
+    def __rshift__(self, other: Tensor | builtins.float) -> Tensor:
+        """`input >> other`: each integer is halved and rounded down, `other` times."""
     def __rsub__(self, other: Tensor | builtins.float) -> Tensor:
         """`input - alpha * other`."""
     def __rtruediv__(self, other: Tensor | builtins.float) -> Tensor:
@@ -180,6 +192,8 @@ class TensorMethods:
         """The largest values over any dimensions, without their positions."""
     def amin(self, dim: Dims = ..., keepdim: builtins.bool = False) -> Tensor:
         """The smallest values over any dimensions, without their positions."""
+    def aminmax(self, *, dim: builtins.int | None = None, keepdim: builtins.bool = False) -> NamedTensors:
+        """The smallest and the largest value."""
     def any(self, dim: Dims | None = None, keepdim: builtins.bool = False) -> Tensor:
         """Whether at least one element is non-zero."""
     def argmax(self, dim: builtins.int | None = None, keepdim: builtins.bool = False) -> Tensor:
@@ -190,6 +204,8 @@ class TensorMethods:
         self, dim: builtins.int = -1, descending: builtins.bool = False, *, stable: builtins.bool = False
     ) -> Tensor:
         """The positions that would put the values in order."""
+    def argwhere(self) -> Tensor:
+        """NumPy's name for `nonzero`."""
     def as_strided(
         self,
         size: Sequence[builtins.int],
@@ -217,6 +233,10 @@ class TensorMethods:
         inputs: Tensor | list[Tensor] | None = None,
     ) -> None:
         """Find how this number changes with each tracked leaf behind it, and add that to the leaf's `.grad`."""
+    def baddbmm(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`beta * input + alpha * bmm(batch1, batch2)`."""
+    def baddbmm_(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`baddbmm` in place: the result is written into this tensor."""
     def bernoulli(self, p: builtins.float | None = None, *, generator: Generator | None = None) -> Tensor:
         """Coin flips: each element is the probability of getting a 1 in its place."""
     def bernoulli_(self, p: Tensor | builtins.float = 0.5, *, generator: Generator | None = None) -> Tensor:
@@ -229,6 +249,10 @@ class TensorMethods:
         """`input & other`: for masks, where both hold. Integers combine bit by bit."""
     def bitwise_and_(self, other: Tensor | Number) -> Tensor:
         """`bitwise_and` in place: the result is written into this tensor."""
+    def bitwise_left_shift(self, other: Tensor | Number) -> Tensor:
+        """`input << other`: each integer is doubled, `other` times."""
+    def bitwise_left_shift_(self, other: Tensor | Number) -> Tensor:
+        """`bitwise_left_shift` in place: the result is written into this tensor."""
     def bitwise_not(self) -> Tensor:
         """`~input`: a mask turned inside out. In an integer, each bit flips."""
     def bitwise_not_(self) -> Tensor:
@@ -237,6 +261,10 @@ class TensorMethods:
         """`input | other`: for masks, where either holds. Integers combine bit by bit."""
     def bitwise_or_(self, other: Tensor | Number) -> Tensor:
         """`bitwise_or` in place: the result is written into this tensor."""
+    def bitwise_right_shift(self, other: Tensor | Number) -> Tensor:
+        """`input >> other`: each integer is halved and rounded down, `other` times."""
+    def bitwise_right_shift_(self, other: Tensor | Number) -> Tensor:
+        """`bitwise_right_shift` in place: the result is written into this tensor."""
     def bitwise_xor(self, other: Tensor | Number) -> Tensor:
         """`input ^ other`: for masks, where exactly one holds. Integers combine bit by bit."""
     def bitwise_xor_(self, other: Tensor | Number) -> Tensor:
@@ -289,6 +317,8 @@ class TensorMethods:
         """This tensor if its elements lie in reading order, and otherwise a copy where they do."""
     def copy_(self, other: Tensor, non_blocking: builtins.bool = False) -> Tensor:
         """Overwrite this tensor's elements with another's, which are broadcast, cast and moved as needed."""
+    def corrcoef(self) -> Tensor:
+        """The correlation of each pair of rows: from -1, where one falls as the other rises, to 1."""
     def cos(self) -> Tensor:
         """The cosine of angles in radians."""
     def cos_(self) -> Tensor:
@@ -299,8 +329,14 @@ class TensorMethods:
         """`cosh` in place: the result is written into this tensor."""
     def count_nonzero(self, dim: Dims | None = None) -> Tensor:
         """How many elements are not zero."""
+    def cov(
+        self, *, correction: builtins.int = 1, fweights: Tensor | None = None, aweights: Tensor | None = None
+    ) -> Tensor:
+        """The covariance of each pair of rows. A row is a variable, and a column is one observation."""
     def cpu(self) -> Tensor:
         """This tensor in the computer's main memory."""
+    def cross(self, other: Tensor, dim: builtins.int | None = None) -> Tensor:
+        """`linalg.cross`, except that without a `dim` it takes the first dimension of size 3."""
     def cuda(self, device: DeviceLike | None = None, non_blocking: builtins.bool = False) -> Tensor:
         """This tensor on the GPU."""
     def cumprod(self, dim: builtins.int, *, dtype: dtypes.dtype | None = None) -> Tensor:
@@ -316,6 +352,8 @@ class TensorMethods:
         """The same elements, untracked. Autograd does not notice writes through it, so prefer `detach`."""
     @data.setter
     def data(self, value: Tensor) -> None: ...
+    def det(self) -> Tensor:
+        """The determinant: how many times larger the matrix makes an area or a volume."""
     def detach(self) -> Tensor:
         """The same elements, cut off from the graph. The memory is shared."""
     def detach_(self) -> Tensor:
@@ -362,6 +400,10 @@ class TensorMethods:
         """`erfinv` in place: the result is written into this tensor."""
     def exp(self) -> Tensor:
         """e to the power of each element."""
+    def exp2(self) -> Tensor:
+        """2 to the power of each element."""
+    def exp2_(self) -> Tensor:
+        """`exp2` in place: the result is written into this tensor."""
     def exp_(self) -> Tensor:
         """`exp` in place: the result is written into this tensor."""
     @overload
@@ -380,6 +422,8 @@ class TensorMethods:
         """Fill with waiting times between events that happen `lambd` times in a unit of time."""
     def fill_(self, value: Tensor | Number) -> Tensor:
         """`fill` in place: the result is written into this tensor."""
+    def fill_diagonal_(self, fill_value: Number, wrap: builtins.bool = False) -> Tensor:
+        """Put one value all along a matrix's diagonal. With `wrap`, it starts again lower down in a tall matrix."""
     def flatten(self, start_dim: builtins.int = 0, end_dim: builtins.int = -1) -> Tensor:
         """Merge a run of dimensions into one: by default, all of them."""
     @overload
@@ -388,6 +432,10 @@ class TensorMethods:
     @overload
     def flip(self, *, dims: Sequence[builtins.int]) -> Tensor:
         """A copy in reverse order along some dimensions."""
+    def fliplr(self) -> Tensor:
+        """`flip(1)`: the columns in reverse order."""
+    def flipud(self) -> Tensor:
+        """`flip(0)`: the rows in reverse order."""
     def float(self) -> Tensor:
         """This tensor as torch.float32."""
     def floor(self) -> Tensor:
@@ -430,6 +478,17 @@ class TensorMethods:
         """`gt` in place: the result is written into this tensor."""
     def half(self) -> Tensor:
         """This tensor as torch.float16."""
+    def histc(self, bins: builtins.int = 100, min: builtins.float = 0, max: builtins.float = 0) -> Tensor:
+        """How many values fall in each of some equal bins from `min` to `max`, which by default fit the values."""
+    def histogram(
+        self,
+        bins: builtins.int | Tensor = 100,
+        *,
+        range: Sequence[builtins.float] | None = None,
+        weight: Tensor | None = None,
+        density: builtins.bool = False,
+    ) -> NamedTensors:
+        """How many values fall in each bin, and the bins' edges. Give the number of bins, or their edges."""
     def hypot(self, other: Tensor) -> Tensor:
         """The long side of a right triangle that has these two short sides."""
     def hypot_(self, other: Tensor) -> Tensor:
@@ -438,6 +497,10 @@ class TensorMethods:
         """Add whole slices of `source` to the slices that a vector of positions names."""
     def index_add_(self, dim: builtins.int, index: Tensor, source: Tensor, *, alpha: Number = 1) -> Tensor:
         """`index_add` in place: the result is written into this tensor."""
+    def index_fill(self, dim: builtins.int, index: Tensor, value: Tensor | Number) -> Tensor:
+        """Put one value in the whole of each slice that a vector of positions names."""
+    def index_fill_(self, dim: builtins.int, index: Tensor, value: Tensor | Number) -> Tensor:
+        """`index_fill` in place: the result is written into this tensor."""
     def index_put(
         self, indices: Sequence[Tensor | None], values: Tensor, accumulate: builtins.bool = False
     ) -> Tensor:
@@ -450,10 +513,16 @@ class TensorMethods:
         """Whole slices along a dimension, in the order that a vector of positions gives."""
     def indices(self) -> Tensor:
         """The coordinates that a coalesced sparse tensor stores, a column for each value."""
+    def inner(self, other: Tensor) -> Tensor:
+        """The `dot` of each row of one tensor with each row of another."""
     def int(self) -> Tensor:
         """This tensor as torch.int32."""
+    def inverse(self) -> Tensor:
+        """The matrix that undoes this one."""
     def is_coalesced(self) -> builtins.bool:
         """Whether a sparse tensor is known to have its coordinates in order, with none repeated."""
+    def is_complex(self) -> builtins.bool:
+        """Whether the dtype is complex. In tensorlab, none is."""
     def is_floating_point(self) -> builtins.bool:
         """Whether the dtype is a float."""
     @property
@@ -477,6 +546,8 @@ class TensorMethods:
         """Where an element is nan, "not a number". A nan is not even equal to itself."""
     def item(self) -> Any:
         """The one element, as a Python number."""
+    def kron(self, other: Tensor) -> Tensor:
+        """The Kronecker product: each element of `input` becomes a block, which is `other` times that element."""
     def kthvalue(
         self, k: builtins.int, dim: builtins.int = -1, keepdim: builtins.bool = False
     ) -> ValuesAndIndices:
@@ -511,6 +582,8 @@ class TensorMethods:
         """Fill with positive values whose logarithms are normal, with this mean and standard deviation."""
     def log_softmax(self, dim: builtins.int, dtype: dtypes.dtype | None = None) -> Tensor:
         """The logarithm of `softmax`, computed so that tiny probabilities do not become -inf."""
+    def logaddexp(self, other: Tensor) -> Tensor:
+        """`log(exp(input) + exp(other))`, which adds two probabilities that are kept as logarithms."""
     def logical_and(self, other: Tensor) -> Tensor:
         """Where both are non-zero."""
     def logical_and_(self, other: Tensor) -> Tensor:
@@ -546,6 +619,8 @@ class TensorMethods:
         """The elements where the mask is True, as a vector."""
     def matmul(self, other: Tensor) -> Tensor:
         """`input @ other`. The last two dimensions multiply as matrices, and the rest broadcast."""
+    def matrix_power(self, n: builtins.int) -> Tensor:
+        """The matrix times itself, n times in all. A negative n uses its inverse."""
     def max(
         self,
         dim: builtins.int | Tensor | None = None,
@@ -630,6 +705,8 @@ class TensorMethods:
         """`neg` in place: the result is written into this tensor."""
     def nelement(self) -> builtins.int:
         """The number of elements: the product of the sizes."""
+    def new(self, *args: Any, device: DeviceLike | None = None) -> Tensor:
+        """The older way to make a tensor of this dtype and device, from data or from sizes. See `new_tensor`."""
     @overload
     def new_empty(
         self,
@@ -762,6 +839,15 @@ class TensorMethods:
         dtype: dtypes.dtype | None = None,
     ) -> Tensor:
         """Multiply all the elements, or those along one dimension."""
+    def quantile(
+        self,
+        q: builtins.float | Tensor,
+        dim: builtins.int | None = None,
+        keepdim: builtins.bool = False,
+        *,
+        interpolation: str = "linear",
+    ) -> Tensor:
+        """The value that a share `q` of the elements lie below. Several shares make a new first dimension."""
     def random_(
         self,
         low: builtins.int | None = None,
@@ -771,6 +857,8 @@ class TensorMethods:
         generator: Generator | None = None,
     ) -> Tensor:
         """Fill with whole numbers from `low` up to, but not including, `to`. One number alone is `to`."""
+    def ravel(self) -> Tensor:
+        """All the elements as one contiguous vector."""
     def reciprocal(self) -> Tensor:
         """`1 / input`."""
     def reciprocal_(self) -> Tensor:
@@ -785,6 +873,10 @@ class TensorMethods:
         """What is left after dividing, with the sign of `other`. This is `%`."""
     def remainder_(self, other: Tensor | Number) -> Tensor:
         """`remainder` in place: the result is written into this tensor."""
+    def renorm(self, p: builtins.float, dim: builtins.int, maxnorm: builtins.float) -> Tensor:
+        """Shrink each slice along `dim` whose `norm` is above `maxnorm`, until it is `maxnorm`."""
+    def renorm_(self, p: builtins.float, dim: builtins.int, maxnorm: builtins.float) -> Tensor:
+        """`renorm` in place: the result is written into this tensor."""
     @overload
     def repeat(self, *repeats: builtins.int | Sequence[builtins.int]) -> Tensor:
         """Copy the whole tensor so many times along each dimension. The arguments are counts, not sizes."""
@@ -827,6 +919,8 @@ class TensorMethods:
         """Whether `retain_grad` was called on this result."""
     def roll(self, shifts: Dims, dims: Dims | None = None) -> Tensor:
         """Shift elements along. Those that fall off the end come back at the start."""
+    def rot90(self, k: builtins.int = 1, dims: Sequence[builtins.int] = ...) -> Tensor:
+        """Turn a picture to the left by `k` quarter turns."""
     def round(self, *, decimals: builtins.int | None = None) -> Tensor:
         """Round to the nearest whole number, or to some decimal places. A half goes to the even neighbour."""
     def round_(self, *, decimals: builtins.int | None = None) -> Tensor:
@@ -932,6 +1026,8 @@ class TensorMethods:
     @overload
     def sum_to_size(self, *, size: Sequence[builtins.int]) -> Tensor:
         """Undo a broadcast: add up along each dimension that was stretched or added. Autograd does this for you."""
+    def svd(self, some: builtins.bool = True, compute_uv: builtins.bool = True) -> NamedTensors:
+        """The older spelling of `linalg.svd`. It gives V, where that gives V transposed."""
     def swapaxes(self, axis0: builtins.int, axis1: builtins.int) -> Tensor:
         """NumPy's name for `transpose`."""
     def t(self) -> Tensor:
@@ -950,6 +1046,10 @@ class TensorMethods:
         """Squash each element into (-1, 1)."""
     def tanh_(self) -> Tensor:
         """`tanh` in place: the result is written into this tensor."""
+    def tensor_split(
+        self, indices_or_sections: builtins.int | Sequence[builtins.int] | Tensor, dim: builtins.int = 0
+    ) -> tuple[Tensor, ...]:
+        """Cut into exactly so many views, of nearly equal length; or cut at the positions listed."""
     @overload
     def tile(self, *dims: builtins.int | Sequence[builtins.int]) -> Tensor:
         """Like `repeat`, but counts that are missing at the front are taken as 1."""

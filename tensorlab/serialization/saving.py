@@ -11,6 +11,7 @@ from collections import OrderedDict
 from types import ModuleType
 from typing import IO, Any, NamedTuple
 
+from tensorlab._version import VersionText
 from tensorlab.core import dtypes, layouts
 from tensorlab.core.devices import device
 from tensorlab.core.errors import explained, type_name
@@ -50,6 +51,8 @@ class Pickler(pickle._Pickler):
     def save(self, obj: Any, save_persistent_id: bool = True) -> None:
         if isinstance(obj, dtypes.dtype):
             obj = Name("torch", obj._name)
+        if isinstance(obj, VersionText):  # As plain text, which any loader accepts.
+            obj = str(obj)
         if isinstance(obj, Name):
             self.write(pickle.GLOBAL + obj.line)  # type: ignore[attr-defined]
         else:

@@ -16,6 +16,14 @@ a.lerp(b, a * b); a.addcmul(a, b, value=2); a.addcdiv(a, b, value=2); a.clamp(0.
 a.clamp(b, b + 0.1); a.maximum(b); a.minimum(b); a @ b; b @ a.t(); a @ a.t(); b @ b; b.outer(b)
 a[None] @ a.t(); a[None].bmm(a.t()[None]); F.linear(a, a, b[:2]); torch.einsum('ij,kj,j->ik', a, a, b)
 a.hypot(b); a.clamp_min(b); a.clamp_max(0.5); a.nansum(0); a.nanmean(1)
+a.exp2(); a.logaddexp(b); a.kron(b); a.cross(b[None], 1); a.inner(b); torch.tensordot(a, a.t(), 1); a.rot90()
+a.renorm(2, 0, 0.9); torch.cdist(a, b[None]); torch.cdist(a, b[None], 2, 'use_mm_for_euclid_dist'); a.cov()
+a.corrcoef(); a.quantile(b, 1); torch.stack(torch.std_mean(a, 1)); a.aminmax(dim=1).min
+torch.block_diag(a, b)
+a.tensor_split(2, 1)[0]; a.index_fill(1, index[1], b[0]); b.baddbmm(a.t()[None], a[None], beta=2, alpha=3)
+a[:, :2].det(); torch.cat([a, a[:1]]).det(); a[:, :2].inverse(); a[:, :2].matrix_power(-3); a.norm('nuc')
+torch.linalg.solve(a[:, :2], b[:2]); torch.linalg.solve(a[:, :2], a); a.svd().S; a.svd().U ** 2
+a.svd().V ** 2; torch.linalg.eigh(a @ a.t()).eigenvalues; torch.linalg.eigh(a @ a.t()).eigenvectors ** 2
 a.sum(0); a.mean(1); a.prod(); a.prod(1); a.var(1); a.std(); a.norm(); a.norm(3, 1); a.norm(1); a.dist(b)
 a.cumsum(1); a.cumprod(1); (a * (a > 0.4)).cumprod(1); a.softmax(1); a.log_softmax(0); a.logsumexp(1)
 a.max(); a.max(1).values; a.amin(0); a.sort().values; a.topk(2).values; a.median(); a.t().reshape(6)

@@ -15,7 +15,7 @@ FUNCTIONS = """
 abs arccos arcsin arctan arctan2 argsort broadcast_to ceil concatenate cos cosh cumprod cumsum exp
 expm1 flatnonzero flip floor isfinite isinf hypot isnan ix_ log log10 log1p log2 logical_and
 logical_not logical_or logical_xor matmul maximum minimum moveaxis nonzero power roll searchsorted sin sinh
-copysign negative rint sqrt stack tan tanh trunc where
+exp2 isin logaddexp copysign negative rint sqrt stack tan tanh trunc where
 """.split()  # noqa: SIM905
 METHODS = "all any argmax argmin astype copy max min prod ravel reshape sum transpose".split()  # noqa: SIM905
 OPERATORS = "add sub mul truediv floordiv mod pow and or xor lshift rshift".split()  # noqa: SIM905
@@ -224,7 +224,9 @@ def modules():
             set_allocator=lambda allocator: setattr(pool, "allocator", allocator),
             curand=group(CURAND_RNG_PSEUDO_PHILOX4_32_10=161),
             runtime=group(
-                deviceSynchronize=lambda: None, getDeviceProperties=lambda _: {"name": b"stand-in"}
+                runtimeGetVersion=lambda: 12080,
+                deviceSynchronize=lambda: None,
+                getDeviceProperties=lambda _: {"name": b"stand-in"},
             ),
         ),
     )

@@ -8,6 +8,7 @@ WITH_EVERY_FORM = [
     name
     for name in torch.__all__
     if f"{name}_" in vars(torch.Tensor)
+    and callable(getattr(torch, name))
     and set(inspect.signature(getattr(torch, name)).parameters) == {"input", "out"}
 ]
 

@@ -18,7 +18,8 @@ from tests.parity.bridge import attempt, tensors_in, values_of
 from tests.parity.comparing import difference
 from tests.parity.tally import Tally
 
-UNREPEATABLE = re.compile(r"empty|data_ptr|\.seed\(|initial_seed|(Storage|Tensor)\(\d")
+# Whether a float32 solution passes `allclose` turns on its last digit, and so on the processor.
+UNREPEATABLE = re.compile(r"allclose\(A @ |empty|data_ptr|\.seed\(|initial_seed|(Storage|Tensor)\(\d")
 LACKING = {
     "complex numbers": re.compile(r"complex|cfloat|cdouble|\dj\b"),
     "a device other than the CPU": re.compile(r"cuda|meta|mps|xpu"),

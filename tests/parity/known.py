@@ -23,6 +23,7 @@ def case(subject, what, why, **details):
 
 
 FROM_RESULT = "Both libraries start from the rounded result, and round the steps after it differently."
+SHARES_ROUNDED = "Each share of the gradient is rounded before they are added."
 ROUNDING = [
     operations(
         "cumprod cumprod_ dist linalg.vector_norm",
@@ -30,6 +31,9 @@ ROUNDING = [
         "gradient rounding",
         FROM_RESULT,
     ),
+    operations("std_mean", NARROW, "gradient rounding", SHARES_ROUNDED),
+    operations("var_mean", HALF, "gradient rounding", SHARES_ROUNDED),
+    operations("logaddexp", HALF, "gradient rounding", SHARES_ROUNDED, cases=1),
     operations("norm linalg.norm nn.functional.cross_entropy", HALF, "gradient rounding", FROM_RESULT),
     operations(
         "matmul",
@@ -40,6 +44,7 @@ ROUNDING = [
     ),
 ]
 
+BY_COLUMNS = "PyTorch lays a batch of vectors out column by column."
 RESULTS = [
     operations(
         "cat",
@@ -48,6 +53,10 @@ RESULTS = [
         "PyTorch keeps a channels-last layout. We have no memory formats.",
         cases=1,
     ),
+    *[
+        operations("linalg.solve", WIDE, strides, BY_COLUMNS)
+        for strides in ("strides [1, 2] != [5, 1]", "strides [10, 1, 2] != [10, 5, 1]")
+    ],
     operations("fill", NARROW + WIDE, "grad_fn FillBackward0 != FillBackward2", "It is built on fill_."),
     operations("to_sparse", WIDE, REFUSED, "Sparse tensors have no gradients.", saying="no gradients"),
 ]
@@ -58,6 +67,7 @@ ROW_MAJOR = "Our result is row-major. PyTorch's is laid out as the permuted inpu
 OTHER_FIRST = "PyTorch lets the left side of the subtraction choose the layout. We let `self` choose."
 NEEDS_CONTIGUOUS = "PyTorch fails on an input that is not contiguous."
 LAYOUTS = [
+    operations("kron", BOTH, "RuntimeError != a result", NEEDS_CONTIGUOUS, cases=1, saying="view size"),
     operations("masked_fill", BOTH, "strides [5, 1] != [1, 5]", FOLLOWS, cases=2),
     operations("index_add", BOTH, "strides [5, 1] != [1, 5]", FOLLOWS, cases=3),
     operations("scatter scatter_add", BOTH, "strides [5, 1] != [1, 10]", FOLLOWS),
@@ -90,7 +100,7 @@ NO_INTEGER_PRODUCT = "PyTorch refuses it on a GPU too, but the stand-in is compa
 ON_THE_STAND_IN = [
     operations(
         "addmm addmm_ addmm.decomposed addmm.decomposed_ bmm dot einsum matmul mm mv nn.functional.linear"
-        " nn.functional.conv1d nn.functional.conv2d",
+        " baddbmm baddbmm_ inner tensordot nn.functional.conv1d nn.functional.conv2d",
         INTEGERS,
         REFUSED,
         NO_INTEGER_PRODUCT,
@@ -98,7 +108,7 @@ ON_THE_STAND_IN = [
         device="cuda",
     ),
     operations(
-        "addmm_ addmm.decomposed_",
+        "addmm_ addmm.decomposed_ baddbmm_",
         INTEGERS,
         "RuntimeError != NotImplementedError",
         NO_INTEGER_PRODUCT,
@@ -119,6 +129,7 @@ ERROR_INPUTS = [
     operations("cat masked_select", NO_DTYPE, ALLOWED, READS_FIRST, cases=2, saying=OVERLAP),
     operations("index_select", NO_DTYPE, ALLOWED, RESIZED, cases=1, saying=OVERLAP),
     operations("gather multinomial", NO_DTYPE, ALLOWED, SAFE_CAST, cases=1, saying="out=float64"),
+    operations("aminmax", NO_DTYPE, ALLOWED, SAFE_CAST, cases=1, saying="float64"),
     operations("narrow", NO_DTYPE, "RuntimeError != TypeError", NOT_A_POSITION, cases=1, saying="int32[5]"),
     operations("narrow", NO_DTYPE, ALLOWED, "A bool `start` counts as 0 or 1.", cases=1, saying="bool[]"),
     operations(
@@ -153,6 +164,7 @@ REFUSED_DTYPES = [
         saying="slow_conv_dilated",
         device="cpu",
     ),
+    operations("tensordot", BOOL, REFUSED, "PyTorch needs no matrix product for this sample.", cases=1),
     operations("mm", BOOL, REFUSED, NOTHING_TO_DO, cases=2),
     operations("matmul kthvalue", BOOL, REFUSED, NOTHING_TO_DO, cases=3),
     operations("nn.functional.linear", BOOL, REFUSED, NOTHING_TO_DO, cases=4),
@@ -177,6 +189,12 @@ REFUSED_DTYPES = [
 OPERATIONS = ROUNDING + RESULTS + LAYOUTS + ON_THE_STAND_IN + ERROR_INPUTS + REFUSED_DTYPES
 
 EXAMPLES = [
+    case(
+        "linalg.LinAlgError: torch.linalg.inv(matrix)",
+        "_LinAlgError != LinAlgError",
+        "It has its public name.",
+    ),
+    case("linalg.solve: x = torch.linalg.solve(A, b)", "strides [1, 2] != [3, 1]", BY_COLUMNS),
     case("sort: x.sort()", "values", "PyTorch's sort is not stable unless asked. Ours always is."),
     case(
         "sparse.mm: a = torch.tensor([[1.0, 0, 2], [0, 3, 0]]).to_sparse().requires_grad_()",

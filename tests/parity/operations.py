@@ -6,7 +6,7 @@ import torch
 
 import tensorlab
 from tests.backends.gpu_switch import REAL_GPU
-from tests.parity import known, ties
+from tests.parity import known, signs, ties
 from tests.parity.bridge import (
     DEVICE,
     NO_MEMORY,
@@ -25,8 +25,9 @@ from tests.parity.verdict import complaints
 MOST_ELEMENTS = 2**20
 NARROW = (torch.float16, torch.bfloat16)
 # For a row of one element its gradient is 0, and PyTorch's is 1e-4 or less, according to the processor.
-CANCELS_IN_FLOAT32 = ("nn.functional.layer_norm",)
-UNINITIALISED = ("empty", "empty_like", "resize_")
+# A decomposition's gradient divides by the gaps between its values, which magnifies their rounding.
+CANCELS_IN_FLOAT32 = ("nn.functional.layer_norm", *signs.PLACES)
+UNINITIALISED = ("empty", "empty_like", "new_empty", "resize_")
 RANDOM = ("rand", "bernoulli", "multinomial", "normal", "nn.functional.dropout", *IN_PLACE_ONLY)
 BY_TIES = "name others of several equal values"
 BY_FLOAT64 = "are as near to the float64 result as PyTorch is"
@@ -52,6 +53,7 @@ class Comparison:
     case: Case
     device: str
     judged_by: set = field(default_factory=set)
+    our_columns: list | None = None  # Of a decomposition.
 
     def difference(self):
         call = self.case.args, self.case.kwargs
@@ -69,6 +71,11 @@ class Comparison:
             return f"sharing {relations[0]} != {relations[1]}"
         if self.op.name in UNINITIALISED or (self.is_random and "cuda" in (DEVICE, self.device)):
             return found
+        if self.op.name in signs.PLACES:
+            ours.outcome = self.our_columns = signs.as_columns(self.op.name, ours.outcome)
+            if ours.outcome is None:
+                return "vectors are not orthonormal"
+            theirs.outcome = signs.with_our_signs(self.op.name, theirs.outcome, ours.outcome)
         return self.in_choice(theirs, ours) or worst(
             [
                 found,
@@ -97,7 +104,10 @@ class Comparison:
         return Run(given, kwargs, tracked((args, kwargs)), outcome)
 
     def in_float64(self):
-        return self.run(torch, *widened((self.case.args, self.case.kwargs), {}, self.coarse))
+        exact = self.run(torch, *widened((self.case.args, self.case.kwargs), {}, self.coarse))
+        if self.our_columns:
+            exact.outcome = signs.with_our_signs(self.op.name, exact.outcome, self.our_columns)
+        return exact
 
     def in_choice(self, theirs, ours):
         if not ties.chose_otherwise(self.op.name, theirs.kwargs, theirs.outcome, ours.outcome):

@@ -40,6 +40,8 @@ _SPELLINGS = {
     "logical_and": "and rand_operator iand bitwise_and",
     "logical_or": "or ror ior bitwise_or",
     "logical_xor": "xor rxor ixor bitwise_xor",
+    "bitwise_left_shift": "lshift rlshift ilshift",
+    "bitwise_right_shift": "rshift rrshift irshift",
     "logical_not": "invert bitwise_not",
     "index": "getitem setitem",
     "numpy": "array dlpack",
@@ -66,7 +68,7 @@ _QUESTION = re.compile(
     r"|set_printoptions|set_default_device"
 )
 _OPERATORS = re.compile(
-    r"__([ri]?(add|sub|mul|truediv|floordiv|mod|pow|matmul|and|or|xor)"
+    r"__([ri]?(add|sub|mul|truediv|floordiv|mod|pow|matmul|and|or|xor|lshift|rshift)"
     r"|neg|abs|invert|lt|le|gt|ge|eq|ne|getitem|setitem|iter|array|dlpack)__"
 )
 

@@ -35,6 +35,16 @@ def is_floating_point(input: Tensor) -> bool:
 
 
 @operation()
+def is_complex(input: Tensor) -> bool:
+    """Whether the dtype is complex. In tensorlab, none is.
+
+    >>> torch.ones(2).is_complex()
+    False
+    """
+    return False
+
+
+@operation()
 def get_device(input: Tensor) -> int:
     """The number of the GPU that holds the tensor, or -1 on the CPU.
 

@@ -103,6 +103,18 @@ def __new__(cls: Any, *args: Any, device: DeviceLike | None = None, **others: An
     return made
 
 
+@method()
+def new(self: Tensor, *args: Any, device: DeviceLike | None = None) -> Tensor:
+    """The older way to make a tensor of this dtype and device, from data or from sizes. See `new_tensor`.
+
+    >>> torch.ones(2).new([1, 2, 3])
+    tensor([1., 2., 3.])
+    """
+    if device is not None and usable(device) is not self._device:
+        raise RuntimeError(f"legacy constructor expects device type: {self._device.type} but got {device}")
+    return construct(args, self._dtype, self._device)
+
+
 def _named_type(request: Any) -> TensorType:
     if request is Tensor:
         return tensor_type(dtypes.get_default_dtype())

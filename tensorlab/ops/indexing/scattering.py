@@ -7,13 +7,15 @@ from operator import setitem
 from typing import Any
 
 from tensorlab.autograd.derivatives import no_derivative, unchanged
+from tensorlab.autograd.graph import renamed
+from tensorlab.core import dtypes
 from tensorlab.core.arrays import at_least_1d, common_device
 from tensorlab.core.errors import explained, table
 from tensorlab.core.numbers import as_number
 from tensorlab.core.promotion import cast_to_write
 from tensorlab.core.shapes import replaced, wrap_dim
 from tensorlab.core.tensor import Number, Tensor
-from tensorlab.forms.define import overwriting
+from tensorlab.forms.define import operation, overwriting
 from tensorlab.forms.writing import Change, begin_write, write
 from tensorlab.ops.indexing.positions import check_index_shape, checked_positions
 
@@ -150,3 +152,22 @@ def index_add(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: 
         return grad.index_select(dim, index).reshape(shape) * alpha
 
     return write(input, change, "IndexAddBackward0", (input, unchanged), (source, derivative), index=index)
+
+
+@operation(in_place=True)
+def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -> Tensor:
+    """Put one value in the whole of each slice that a vector of positions names.
+
+    >>> torch.zeros(2, 3).index_fill(1, torch.tensor([0, 2]), 7)
+    tensor([[7., 0., 7.],
+            [7., 0., 7.]])
+    """
+    dim = wrap_dim(dim, input.ndim)
+    if len(index._shape) > 1:
+        raise RuntimeError("index_fill_(): Index has to be a vector/scalar")
+    if index._dtype is not dtypes.int64:
+        raise IndexError("index_fill_(): Expected dtype int64 for index.")
+    chosen = input.new_zeros((input._shape or (1,))[dim], dtype=dtypes.bool)
+    chosen[index] = True
+    mask = chosen.view([-1 if each == dim else 1 for each in range(input.ndim)])
+    return renamed(input.masked_fill(mask, value), f"IndexFillBackward{int(isinstance(value, Tensor))}")

@@ -11,7 +11,7 @@ from tensorlab.core.arrays import at_least_1d, common_device, from_permuted_arra
 from tensorlab.core.broadcasting import broadcast_pair
 from tensorlab.core.errors import explained, warn
 from tensorlab.core.numbers import as_number, checked_scalar
-from tensorlab.core.shapes import replaced, wrap_dim
+from tensorlab.core.shapes import Dims, contiguous_strides, one_or_many, replaced, wrap_dim
 from tensorlab.core.tensor import Number, Tensor, is_tensor
 from tensorlab.forms.define import function, method, operation
 from tensorlab.forms.pointwise import pointwise
@@ -144,6 +144,34 @@ def nonzero(input: Tensor, *, as_tuple: bool = False) -> Any:
         columns if as_tuple else columns[: input.ndim], dtypes.int64, input._device, (1, 0)
     )
     return positions.unbind(1) if as_tuple else positions
+
+
+@operation()
+def argwhere(input: Tensor) -> Tensor:
+    """NumPy's name for `nonzero`.
+
+    >>> torch.tensor([0, 5, 7]).argwhere().tolist()
+    [[1], [2]]
+    """
+    return nonzero(input)
+
+
+@function()
+def unravel_index(indices: Tensor, shape: Dims) -> tuple[Tensor, ...]:
+    """From positions in a flattened tensor, as `argmax` gives, to a position along each dimension.
+
+    >>> torch.unravel_index(torch.tensor(5), (2, 4))
+    (tensor(1), tensor(1))
+    """
+    if indices._dtype._kind is not dtypes.Kind.INTEGER:
+        raise TypeError(f"expected 'indices' to be integer dtype, but got {indices._dtype}")
+    sizes = one_or_many(shape, "shape")
+    if any(size < 0 for size in sizes):
+        raise ValueError(f"'shape' cannot have negative values, but got {sizes}")
+    steps, limits = (
+        indices.new_tensor(each, dtype=dtypes.int64) for each in (contiguous_strides(sizes), sizes)
+    )
+    return (indices.unsqueeze(-1) // steps % limits).unbind(-1)
 
 
 @operation(out=True)

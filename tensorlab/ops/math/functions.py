@@ -42,6 +42,16 @@ def exp(xp: Namespace, input: Array) -> Array:
     return xp.exp(input)
 
 
+@pointwise(result=FLOAT, derivative=lambda grad, output: grad * output * math.log(2))
+def exp2(xp: Namespace, input: Array) -> Array:
+    """2 to the power of each element.
+
+    >>> torch.tensor([-1.0, 3.0]).exp2()
+    tensor([0.5000, 8.0000])
+    """
+    return xp.exp2(input)
+
+
 @pointwise(result=FLOAT, derivative=lambda grad, output: grad * (output + 1))
 def expm1(xp: Namespace, input: Array) -> Array:
     """`exp(x) - 1`, without losing a tiny x.
@@ -311,3 +321,18 @@ def hypot(xp: Namespace, input: Array, other: Array) -> Array:
     tensor([ 5., 13.])
     """
     return xp.hypot(input, other)
+
+
+@pointwise(
+    input=lambda grad, input, other: grad * (widened(input) - other).sigmoid(),
+    other=lambda grad, input, other: grad * (widened(other) - input).sigmoid(),
+    refuses=[Kind.BOOL, Kind.INTEGER],
+    in_place=False,
+)
+def logaddexp(xp: Namespace, input: Array, other: Array) -> Array:
+    """`log(exp(input) + exp(other))`, which adds two probabilities that are kept as logarithms.
+
+    >>> torch.logaddexp(torch.tensor([1000.0]), torch.tensor([1000.0]))
+    tensor([1000.6932])
+    """
+    return xp.logaddexp(input, other)

@@ -92,8 +92,8 @@ def clamp(xp: Namespace, input: Array, min: Array = None, max: Array = None) -> 
 
 
 @pointwise(
-    input=lambda grad, input, min: grad.where(input >= min, 0),
-    min=lambda grad, input, min: grad.where(input < min, 0),
+    input=lambda grad, input, min: _within(grad, input, min, None),
+    min=lambda grad, input, min: _raised(grad, input, min, None),
     node=lambda input, min: f"ClampMinBackward{int(is_tensor(min))}",
     check=lambda common, input, min: _check_clamp(common, input, min, None),
     numbers=["min"],
@@ -108,8 +108,8 @@ def clamp_min(xp: Namespace, input: Array, min: Array) -> Array:
 
 
 @pointwise(
-    input=lambda grad, input, max: grad.where(input <= max, 0),
-    max=lambda grad, input, max: grad.where(input > max, 0),
+    input=lambda grad, input, max: _within(grad, input, None, max),
+    max=lambda grad, input, max: _lowered(grad, input, None, max),
     node=lambda input, max: f"ClampMaxBackward{int(is_tensor(max))}",
     check=lambda common, input, max: _check_clamp(common, input, None, max),
     numbers=["max"],

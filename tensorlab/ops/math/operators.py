@@ -9,14 +9,16 @@ import numpy as np
 
 from tensorlab.autograd.modes import mode
 from tensorlab.core.dtypes import bfloat16
-from tensorlab.core.errors import PICK_FROM_PAIR, explained, not_a_tensor, type_name, warn
+from tensorlab.core.errors import explained, not_a_tensor, pick_one, type_name, warn
 from tensorlab.core.numbers import is_number, no_complex_numbers
+from tensorlab.core.return_types import NamedTensors
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.calls import entrance, operator_entrance
-from tensorlab.forms.define import plain_method
+from tensorlab.forms.define import FUNCTIONS, plain_method
 from tensorlab.forms.signatures import Form
 from tensorlab.ops.creation.from_data import tensor
 from tensorlab.ops.math import arithmetic
+from tensorlab.ops.statistics import comparisons
 
 # Python's name, the symbol, the operation, and what `number <symbol> x` does.
 BINARY: list[tuple[str, str, str, Callable[[Tensor, Any], Tensor] | None]] = [
@@ -30,6 +32,8 @@ BINARY: list[tuple[str, str, str, Callable[[Tensor, Any], Tensor] | None]] = [
     ("and", "&", "bitwise_and", lambda x, number: x.bitwise_and(number)),
     ("or", "|", "bitwise_or", lambda x, number: x.bitwise_or(number)),
     ("xor", "^", "bitwise_xor", lambda x, number: x.bitwise_xor(number)),
+    ("lshift", "<<", "bitwise_left_shift", lambda x, number: comparisons.bitwise_left_shift(number, x)),
+    ("rshift", ">>", "bitwise_right_shift", lambda x, number: comparisons.bitwise_right_shift(number, x)),
     ("matmul", "@", "matmul", None),
     ("lt", "<", "lt", None),
     ("le", "<=", "le", None),
@@ -40,6 +44,12 @@ BINARY: list[tuple[str, str, str, Callable[[Tensor, Any], Tensor] | None]] = [
 ]
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 UNARY = {"neg": "neg", "abs": "abs", "invert": "bitwise_not"}
+# The in-place methods that PyTorch also has as functions: `torch.sin_(x)` is `x.sin_()`.
+IN_PLACE_FUNCTIONS = (
+    "abs acos asin atan ceil clamp clamp_max clamp_min clip cos cosh detach erf exp exp2 expm1 fill floor "
+    "frac log log10 log1p log2 nan_to_num neg reciprocal relu round rsqrt sigmoid sin sinh sqrt square tan "
+    "tanh trunc zero"
+)
 
 
 def _add_operator(name: str, symbol: str, method: Form, doc: str | None, is_reflected: bool = False) -> None:
@@ -78,7 +88,9 @@ def _declined(symbol: str, other: object, is_reflected: bool) -> Any:
     if isinstance(other, list | tuple | np.ndarray) and symbol not in ("==", "!="):
         left, right = (type_name(other), "Tensor") if is_reflected else ("Tensor", type_name(other))
         phrase = f"unsupported operand type(s) for {symbol}: '{left}' and '{right}'"
-        advice = PICK_FROM_PAIR if hasattr(other, "values") else "Make it a tensor first: torch.tensor(...)."
+        advice = "Make it a tensor first: torch.tensor(...)."
+        if isinstance(other, NamedTensors):
+            advice = pick_one(other._fields)
         raise explained(TypeError, phrase, advice)
     return NotImplemented
 
@@ -91,6 +103,7 @@ for _name, _symbol, _operation, _reflected in BINARY:
         _add_operator(f"i{_name}", _symbol, getattr(Tensor, f"{_operation}_"), _method.__doc__)
 for _name, _operation in UNARY.items():
     setattr(Tensor, f"__{_name}__", getattr(Tensor, _operation))
+FUNCTIONS.update({f"{name}_": getattr(Tensor, f"{name}_") for name in IN_PLACE_FUNCTIONS.split()})
 
 
 @plain_method

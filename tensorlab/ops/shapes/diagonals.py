@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 
-from tensorlab.autograd.graph import record
+from tensorlab.autograd.graph import record, renamed
 from tensorlab.core import dtypes
-from tensorlab.core.arrays import result_like
+from tensorlab.core.arrays import common_device, result_like
+from tensorlab.core.promotion import promote_types
 from tensorlab.core.shapes import as_int
-from tensorlab.core.tensor import Tensor
-from tensorlab.forms.define import operation
+from tensorlab.core.tensor import Number, Tensor
+from tensorlab.forms.define import function, method, operation
+from tensorlab.ops.creation.filled import zeros
+from tensorlab.ops.shapes.joining import checked_tensors
 
 
 @operation(out=True)
@@ -44,6 +48,45 @@ def trace(input: Tensor) -> Tensor:
         raise dtypes.not_implemented_for("trace", input._dtype)
     total = input.detach().diagonal().sum()
     return record(total, "TraceBackward0", (input, lambda grad: _on_diagonal(grad, shape, 0)))
+
+
+@function()
+def block_diag(*tensors: Tensor) -> Tensor:
+    """A matrix with these matrices along its diagonal, and zeros elsewhere. A vector counts as a row.
+
+    >>> torch.block_diag(torch.tensor([[1, 2]]), torch.tensor([[3]]))
+    tensor([[1, 2, 0],
+            [0, 0, 3]])
+    """
+    if not tensors:
+        return zeros((1, 0))
+    place = common_device(*checked_tensors("block_diag", tensors))
+    if any(each.ndim > 2 for each in tensors):
+        raise RuntimeError("torch.block_diag: Input tensors must have 2 or fewer dimensions.")
+    blocks = [each if each.ndim == 2 else each.reshape(1, each.numel()) for each in tensors]
+    shape = [sum(block._shape[dim] for block in blocks) for dim in (0, 1)]
+    matrix = zeros(shape, dtype=reduce(promote_types, [each._dtype for each in blocks]), device=place)
+    top = left = 0
+    for block in blocks:
+        matrix[top : top + block._shape[0], left : left + block._shape[1]] = block
+        top, left = top + block._shape[0], left + block._shape[1]
+    return renamed(matrix.clone(), "BlockDiagBackward0")
+
+
+@method()
+def fill_diagonal_(self: Tensor, fill_value: Number, wrap: bool = False) -> Tensor:
+    """Put one value all along a matrix's diagonal. With `wrap`, it starts again lower down in a tall matrix.
+
+    >>> torch.ones(2, 2).fill_diagonal_(0)
+    tensor([[0., 1.],
+            [1., 0.]])
+    """
+    if self.ndim < 2 or (self.ndim > 2 and len(set(self._shape)) > 1):
+        raise RuntimeError("fill_diagonal_ needs a matrix, or more dimensions that are all of equal length")
+    self.as_strided([min(self._shape)], [sum(self._strides)]).fill_(fill_value)
+    for row in range(self._shape[1] + 1, len(self), self._shape[1] + 1) if wrap else ():
+        fill_diagonal_(self[row:], fill_value)
+    return self
 
 
 def _on_diagonal(values: Tensor, shape: Sequence[int], offset: int) -> Tensor:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from tensorlab.autograd.aliasing import ONE_OF_SEVERAL, view_of
@@ -148,6 +148,29 @@ def vstack(tensors: Sequence[Tensor]) -> Tensor:
     return cat([each if each.ndim > 1 else each.reshape(1, each.numel()) for each in tensors])
 
 
+@function(out=True)
+def dstack(tensors: Sequence[Tensor]) -> Tensor:
+    """Join along dimension 2, as the colours of an image are.
+
+    >>> torch.dstack([torch.ones(4, 5), torch.ones(4, 5)]).shape
+    torch.Size([4, 5, 2])
+    """
+    rows = [each if each.ndim > 1 else each.reshape(1, -1) for each in checked_tensors("dstack", tensors)]
+    return cat([each if each.ndim > 2 else each.unsqueeze(2) for each in rows], 2)
+
+
+@function(out=True)
+def column_stack(tensors: Sequence[Tensor]) -> Tensor:
+    """Join side by side. A vector counts as a column.
+
+    >>> torch.column_stack([torch.tensor([1, 2]), torch.tensor([3, 4])])
+    tensor([[1, 3],
+            [2, 4]])
+    """
+    tensors = checked_tensors("column_stack", tensors)
+    return cat([each if each.ndim > 1 else each.reshape(each.numel(), 1) for each in tensors], 1)
+
+
 def _pieces(
     views: list[Tensor], name: str, input: Tensor, join: Callable[[list[Tensor]], Tensor]
 ) -> tuple[Tensor, ...]:
@@ -222,6 +245,36 @@ def chunk(input: Tensor, chunks: int, dim: int = 0) -> tuple[Tensor, ...]:
     size, (chunks,) = input.size(dim), checked_shape((chunks,))
     length = (size + chunks - 1) // chunks
     return split(input, length if size else [0] * chunks, dim)
+
+
+@operation()
+def tensor_split(
+    input: Tensor, indices_or_sections: int | Sequence[int] | Tensor, dim: int = 0
+) -> tuple[Tensor, ...]:
+    """Cut into exactly so many views, of nearly equal length; or cut at the positions listed.
+
+    >>> torch.arange(6).tensor_split(4)
+    (tensor([0, 1]), tensor([2, 3]), tensor([4]), tensor([5]))
+    >>> torch.arange(6).tensor_split([1, 4])
+    (tensor([0]), tensor([1, 2, 3]), tensor([4, 5]))
+    """
+    if not input._shape:
+        raise RuntimeError("tensor_split expected at least a 1-dimensional tensor")
+    dim, cuts = wrap_dim(dim, input.ndim), indices_or_sections
+    if isinstance(cuts, Tensor):
+        if cuts.ndim > 1 or cuts.is_floating_point():
+            raise RuntimeError(
+                "tensor_split expected a zero-dimensional or one-dimensional tensor of integers"
+            )
+        cuts = cuts.tolist()
+    if not isinstance(cuts, Sequence):
+        if (count := as_int(cuts, "sections")) <= 0:
+            raise RuntimeError(f"number of sections must be larger than 0, got {count}")
+        length, longer = divmod(input._shape[dim], count)
+        cuts = [piece * length + min(piece, longer) for piece in range(1, count)]
+    ends = pairwise([0, *as_ints(list(cuts), "indices"), input._shape[dim]])
+    spans = [range(input._shape[dim])[start:stop] for start, stop in ends]
+    return tuple(input.narrow(dim, span.start, len(span)) for span in spans)
 
 
 @operation()

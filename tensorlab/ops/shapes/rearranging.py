@@ -157,3 +157,51 @@ def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -
         for each, dim in zip(vectors, dims, strict=True)
     ]
     return tuple(each.expand(shape) for each in lined_up)
+
+
+@operation()
+def fliplr(input: Tensor) -> Tensor:
+    """`flip(1)`: the columns in reverse order.
+
+    >>> torch.tensor([[1, 2, 3]]).fliplr()
+    tensor([[3, 2, 1]])
+    """
+    if input.ndim < 2:
+        raise RuntimeError("Input must be >= 2-d.")
+    return input.flip(1)
+
+
+@operation()
+def flipud(input: Tensor) -> Tensor:
+    """`flip(0)`: the rows in reverse order.
+
+    >>> torch.tensor([1, 2, 3]).flipud()
+    tensor([3, 2, 1])
+    """
+    if input.ndim < 1:
+        raise RuntimeError("Input must be >= 1-d.")
+    return input.flip(0)
+
+
+@operation()
+def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
+    """Turn a picture to the left by `k` quarter turns.
+
+    >>> torch.tensor([[1, 2], [3, 4]]).rot90()
+    tensor([[2, 4],
+            [1, 3]])
+    """
+    dims = as_ints(dims, "dims")
+    if len(dims) != 2 or input.ndim < 2 or not all(-input.ndim <= dim < input.ndim for dim in dims):
+        phrase = "expected total rotation dims == 2, and both to be dims of the tensor"
+        raise explained(RuntimeError, phrase, table(shape=input._shape, dims=dims))
+    rows, columns = wrap_dims(dims, input.ndim)
+    turns, values = as_int(k, "k") % 4, input.detach()
+    turned = (
+        values.flip([(), (columns,), (rows, columns), (rows,)][turns])
+        if turns
+        else values.contiguous().clone()
+    )
+    if turns % 2:
+        turned.transpose_(rows, columns)
+    return record(turned, "Rot90Backward0", (input, lambda grad: rot90(grad, -turns, dims)))

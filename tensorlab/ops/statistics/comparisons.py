@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core.arrays import common_device
-from tensorlab.core.dtypes import dtype, not_implemented_for
+from tensorlab.core.dtypes import Kind, dtype, not_implemented_for
 from tensorlab.core.errors import explained
 from tensorlab.core.numbers import as_number
 from tensorlab.core.promotion import cast_to_meet
@@ -252,3 +252,23 @@ def bitwise_not(xp: Namespace, input: Array) -> Array:
     tensor([False,  True])
     """
     return ~input
+
+
+@pointwise(refuses=[Kind.BOOL, Kind.FLOAT], numbers=["input", "other"])
+def bitwise_left_shift(xp: Namespace, input: Array, other: Array) -> Array:
+    """`input << other`: each integer is doubled, `other` times.
+
+    >>> 1 << torch.arange(4)
+    tensor([1, 2, 4, 8])
+    """
+    return input << other
+
+
+@pointwise(refuses=[Kind.BOOL, Kind.FLOAT], numbers=["input", "other"])
+def bitwise_right_shift(xp: Namespace, input: Array, other: Array) -> Array:
+    """`input >> other`: each integer is halved and rounded down, `other` times.
+
+    >>> torch.tensor([8, 5]) >> 1
+    tensor([4, 2])
+    """
+    return input >> other

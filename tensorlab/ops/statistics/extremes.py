@@ -56,7 +56,7 @@ def _extreme(name: str, input: Tensor, dim: Any, keepdim: bool, other: Tensor | 
         return (Tensor.maximum if largest else Tensor.minimum)(input, dim if other is None else other)
     if dim is None:
         require_elements(name, input, None)
-        return _extreme_values(input, (), False, largest, f"{name.title()}Backward1")
+        return extreme_values(input, (), False, largest, f"{name.title()}Backward1")
     if isinstance(dim, tuple | list | float):
         advice = f"Use x.a{name}(dims) for several dimensions, or x.clamp to compare with a number."
         raise explained(
@@ -74,7 +74,7 @@ def amax(input: Tensor, dim: Dims = (), keepdim: bool = False) -> Tensor:
     tensor([3, 7])
     """
     require_elements("amax", input, None if dim in ((), []) else dim)
-    return _extreme_values(input, dim, keepdim, True, "AmaxBackward0")
+    return extreme_values(input, dim, keepdim, True, "AmaxBackward0")
 
 
 @operation(out=True)
@@ -85,10 +85,10 @@ def amin(input: Tensor, dim: Dims = (), keepdim: bool = False) -> Tensor:
     tensor([0, 4])
     """
     require_elements("amin", input, None if dim in ((), []) else dim)
-    return _extreme_values(input, dim, keepdim, False, "AminBackward0")
+    return extreme_values(input, dim, keepdim, False, "AminBackward0")
 
 
-def _extreme_values(input: Tensor, dim: Dims, keepdim: bool, largest: bool, node: str) -> Tensor:
+def extreme_values(input: Tensor, dim: Dims, keepdim: bool, largest: bool, node: str) -> Tensor:
     over, array = Reduction(input, dim, keepdim), working_array(input)
 
     def derivative(grad: Tensor, input: Tensor, output: Tensor) -> Tensor:
