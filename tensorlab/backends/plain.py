@@ -42,6 +42,7 @@ class RandomSource(Protocol):
 
 class Backend(ABC):
     xp: Namespace
+    scratch_size = 2**28  # How many elements a step may use for its own working. More is done in parts.
 
     @abstractmethod
     def view(self, memory: Array, dtype: np.dtype, shape: Shape, strides: Shape, offset: int) -> Array:

@@ -49,3 +49,32 @@ def test_a_query_that_may_look_nowhere_gives_zeros_and_no_nan():
     mixed = F.scaled_dot_product_attention(x, x, x, torch.tensor([[False, False], [True, False]]))
     mixed.sum().backward()
     assert (mixed.tolist(), x.grad.tolist()) == ([[0] * 3, [1] * 3], [[1] * 3, [0] * 3])
+
+
+def test_a_batch_that_is_convolved_in_parts_gives_the_same(monkeypatch):
+    x, w, b = (torch.randn(shape).double().requires_grad_() for shape in [(5, 2, 4, 4), (3, 2, 2, 2), (3,)])
+
+    def outcome():
+        result = F.conv2d(x, w, b)
+        return result, *torch.autograd.grad(result.sin().sum(), (x, w, b))
+
+    whole = outcome()
+    monkeypatch.setattr(x._backend, "scratch_size", 150)
+    torch.testing.assert_close(outcome(), whole)
+    assert outcome()[0].grad_fn.name() == whole[0].grad_fn.name()
+
+
+@pytest.mark.parametrize(
+    "loss",
+    [
+        F.mse_loss,
+        F.l1_loss,
+        F.huber_loss,
+        F.binary_cross_entropy,
+        F.binary_cross_entropy_with_logits,
+        F.cross_entropy,
+    ],
+)
+def test_the_mean_of_many_float16_losses_does_not_overflow(loss):
+    x, target = torch.full((300_000, 2), 0.25), torch.ones(300_000, 2)
+    assert loss(x.half(), target.half()).item() == pytest.approx(loss(x, target).item(), rel=2e-3)

@@ -54,6 +54,7 @@ def along_rows(compute: Callable[[Array], Array], array: Array, block: int = BLO
 
 class TunedCpuBackend(CpuBackend):
     xp = Namespace(np, **dict(FUNCTIONS, erf=kernels.erf, where=kernels.where))
+    scratch_size = 2**21
 
     def pointwise(
         self, rule: Callable[..., Array], operands: Sequence[Any], options: dict[str, Any], shape: Shape
@@ -84,11 +85,12 @@ class TunedCpuBackend(CpuBackend):
         order = np.argsort(target.strides)[::-1]
         target = target.transpose(order).squeeze()
         source = source.transpose(order).squeeze()
-        if target.ndim == 2 and source.strides[0] == source.itemsize and min(target.shape) >= TILE:
+        if target.ndim == 2 and source.strides[0] == source.itemsize and min(target.shape) > FEW_ROWS:
+            height, width = target.shape  # A tile of a narrow matrix is longer, to hold as much.
             tiles = [
                 (rows, columns)
-                for rows in row_blocks(len(target), 1, TILE)
-                for columns in row_blocks(target.shape[1], 1, TILE)
+                for rows in row_blocks(height, min(width, TILE), TILE * TILE)
+                for columns in row_blocks(width, min(height, TILE), TILE * TILE)
             ]
             pool.for_each(lambda tile: kernels.transpose_tile(target[tile], source[tile]), tiles)
         else:
@@ -183,6 +185,9 @@ class TunedCpuBackend(CpuBackend):
 
     def arg_extreme(self, array: Array, axis: int, largest: bool) -> Array:
         plain = super().arg_extreme
+        if array.size >= BLOCK and array.shape[axis] <= FEW_PICKS and axis < array.ndim - 1:
+            found = kernels.first_extreme(np.moveaxis(array, axis, 0), largest)
+            return plain(array, axis, largest) if found is None else np.expand_dims(found, axis)
         if not is_large_along_rows(array, axis):
             return plain(array, axis, largest)
         if array.ndim > 1:

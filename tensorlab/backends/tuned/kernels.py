@@ -119,6 +119,19 @@ def row_top(rows: Array, count: int, largest: bool) -> Array | None:
     return None if repeats or not np.isfinite(rows[each_row[:, None], found]).all() else found
 
 
+def first_extreme(layers: Array, largest: bool) -> Array | None:
+    """Count the layers that come before the best, for all places at once. None if there is a nan."""
+    best = layers.max(0) if largest else layers.min(0)
+    if (best != best).any():
+        return None
+    missed = layers[0] != best
+    count = missed.astype(np.uint8)
+    for layer in layers[1:-1]:
+        missed &= layer != best
+        count += missed.view(np.uint8)
+    return count.astype(np.int64)
+
+
 def row_gather(target: Array, rows: Array, positions: Array) -> None:
     starts = np.arange(0, rows.size, rows.shape[1])[:, None]
     rows.reshape(-1).take(positions + starts, out=target, mode="clip")

@@ -118,13 +118,14 @@ def silu(input: Tensor, inplace: bool = False) -> Tensor:
     return _applied(_silu, input, inplace)
 
 
-def _gelu_derivative(grad: Tensor, input: Tensor) -> Tensor:
-    x = widened(input)
-    area, height = 1 + (x * ROOT_HALF).erf(), (x * x * -0.5).exp()
-    return grad * 0.5 * area.addcmul(x, height, value=ROOT_2_OVER_PI)
+@pointwise(
+    derivative=lambda grad, input: grad * (-0.5 * input**2).exp() * (2 - input**2) * ROOT_2_OVER_PI / 2
+)
+def _gelu_slope(xp: Namespace, input: Array) -> Array:
+    return 0.5 * (1 + xp.erf(input * ROOT_HALF) + ROOT_2_OVER_PI * input * xp.exp(-0.5 * input * input))
 
 
-@pointwise(derivative=_gelu_derivative, refuses=WHOLE)
+@pointwise(derivative=lambda grad, input: grad * _gelu_slope(widened(input)), refuses=WHOLE)
 def _gelu(xp: Namespace, input: Array) -> Array:
     return 0.5 * input * (1 + xp.erf(input * ROOT_HALF))
 

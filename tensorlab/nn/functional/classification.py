@@ -16,7 +16,7 @@ from tensorlab.core.shapes import replaced
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import function
 from tensorlab.nn.functional.activations import logsigmoid
-from tensorlab.nn.functional.compositions import require_floats
+from tensorlab.nn.functional.compositions import known_as, require_floats
 from tensorlab.nn.functional.losses import checked, reduced, share_of_each
 
 
@@ -169,9 +169,9 @@ def _against_probabilities(
         target = target * (1 - smoothing) + smoothing / logs.size(dim)
     terms = _weighted(logs * target, weight)
     if reduction == "mean":
-        total = -terms.sum()
+        total = -widened(terms).sum()
         count = logs.numel() // max(logs._shape[dim], 1)
-        return record(total.detach() / count, "DivBackward1", (total, lambda grad: grad / count))
+        return known_as("DivBackward1", (total / count).to(terms._dtype))
     return -reduced(terms.sum(dim), reduction, 1)
 
 

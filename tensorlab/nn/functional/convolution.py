@@ -10,7 +10,7 @@ from tensorlab.autograd.joint import record_together
 from tensorlab.core.errors import explained, table
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import function
-from tensorlab.nn.functional.compositions import channels_advice, laid_out_as, require_one_dtype
+from tensorlab.nn.functional.compositions import channels_advice, known_as, laid_out_as, require_one_dtype
 from tensorlab.nn.functional.windows import (
     Sizes,
     Window,
@@ -22,6 +22,7 @@ from tensorlab.nn.functional.windows import (
     require_fit,
     window_of,
 )
+from tensorlab.ops.shapes.joining import cat
 
 
 def _convolve(input: Tensor, weight: Tensor, bias: Tensor | None, window: Window, groups: int) -> Tensor:
@@ -116,8 +117,18 @@ def _convolution(
     require_one_dtype("Input type ({}) and weight type ({}) should be the same", input, weight, bias)
     window = kernel_window(weight._shape[2:], stride, padding, dilation)
     require_fit("Kernel size can't be greater than actual input size", window, images._shape[2:])
-    result = _convolve(images, weight, bias, window, groups)
+    result = _in_parts(images, weight, bias, window, groups)
     return result if images is input else result.squeeze(0)
+
+
+def _in_parts(images: Tensor, weight: Tensor, bias: Tensor | None, window: Window, groups: int) -> Tensor:
+    """The windows of a whole batch can be huge, so a large batch is done a few images at a time."""
+    per_image = images._shape[1] * math.prod(window.size + window.counts(images._shape[2:]))
+    at_once = max(images._backend.scratch_size // max(per_image, 1), 1)
+    if len(images) <= at_once:
+        return _convolve(images, weight, bias, window, groups)
+    parts = [_convolve(part, weight, bias, window, groups) for part in images.split(at_once)]
+    return known_as("ConvolutionBackward0", laid_out_as(images, cat(parts)))
 
 
 def kernel_window(size: tuple[int, ...], stride: Sizes, padding: Sizes | str, dilation: Sizes) -> Window:

@@ -21,12 +21,12 @@ def checked(reduction: str) -> str:
 def reduced(losses: Tensor, reduction: str, count: int | Tensor) -> Tensor:
     if checked(reduction) == "none":
         return losses
-    return losses.sum() if reduction == "sum" else losses.sum() / count
+    return losses.sum() if reduction == "sum" else (widened(losses).sum() / count).to(losses._dtype)
 
 
 def share_of_each(grad: Tensor, reduction: str, count: int) -> Tensor:
     """The derivative of `reduced`."""
-    return grad / count if reduction == "mean" else grad
+    return widened(grad) / count if reduction == "mean" else grad
 
 
 def _warn_of_broadcasting(input: Tensor, target: Tensor) -> None:

@@ -12,10 +12,12 @@ from tensorlab.autograd.derivatives import widened
 from tensorlab.autograd.graph import Gradients
 from tensorlab.autograd.joint import record_together
 from tensorlab.autograd.modes import mode
+from tensorlab.backends.plain import Array, Namespace
 from tensorlab.core.errors import explained, table
 from tensorlab.core.shapes import Shape, as_ints
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import function
+from tensorlab.forms.pointwise import pointwise
 from tensorlab.nn.functional.compositions import (
     channels_advice,
     is_channels_last,
@@ -27,8 +29,14 @@ Statistics = tuple[Tensor, Tensor]  # The mean and the variance.
 
 
 def _statistics(input: Tensor, dims: Shape) -> Statistics:
-    values = widened(input)
-    return values.mean(dims, keepdim=True), values.var(dims, correction=0, keepdim=True)
+    mean = widened(input).mean(dims, keepdim=True)
+    distances = input - mean
+    return mean, (distances * distances).mean(dims, keepdim=True)
+
+
+@pointwise(numbers=["weight", "bias"])
+def _rescaled(xp: Namespace, input: Array, mean: Array, scale: Array, weight: Array, bias: Array) -> Array:
+    return (input - mean) * scale * weight + bias
 
 
 def _normalised(
@@ -43,31 +51,25 @@ def _normalised(
 ) -> Tensor:
     """`dims` are those over which the statistics were taken from the input. None, if they were given."""
 
-    def standard(input: Tensor, mean: Tensor, variance: Tensor) -> tuple[Tensor, Tensor]:
-        scale = (variance + eps).rsqrt()
-        return (input - mean) * scale, scale
-
     def derivative(grad: Tensor, wanted: list[bool], input: Tensor, weight: Tensor | None) -> Gradients:
         # A second derivative has to see where the statistics came from.
-        scores, scale = standard(
-            input, *(_statistics(input, dims) if dims and mode.recording else statistics)
-        )
-        grad = widened(grad)
-        of_weight = (grad * scores).sum_to_size(lined_up).view(shape) if wanted[1] else None
+        mean, variance = _statistics(input, dims) if dims and mode.recording else statistics
+        grad, scale = widened(grad), (variance + eps).rsqrt()
+        scores = (input - mean) * scale
+        along_scores = grad * scores
+        of_weight = along_scores.sum_to_size(lined_up).view(shape) if wanted[1] else None
         of_bias = grad.sum_to_size(lined_up).reshape(shape) if wanted[2] else None
         if weight is not None:
-            grad = grad * weight.view(lined_up)
+            grad, along_scores = grad * weight.view(lined_up), along_scores * weight.view(lined_up)
         if dims:  # Each value also moves the mean and the variance.
-            along_scores = (grad * scores).mean(dims, keepdim=True)
-            grad = (grad - grad.mean(dims, keepdim=True)).addcmul(scores, along_scores, value=-1)
+            grad = grad - grad.mean(dims, keepdim=True).addcmul(scores, along_scores.mean(dims, keepdim=True))
         return grad * scale, of_weight, of_bias
 
     shape = next((each._shape for each in (weight, bias) if each is not None), ())
-    result, _ = standard(input.detach(), *statistics)
-    if weight is not None:
-        result = result * weight.detach().view(lined_up)
-    if bias is not None:
-        result = result + bias.detach().view(lined_up)
+    learned = [
+        plain if each is None else each.detach().view(lined_up) for each, plain in ((weight, 1), (bias, 0))
+    ]
+    result = _rescaled(input.detach(), statistics[0], (statistics[1] + eps).rsqrt(), *learned)
     inputs = input, weight, bias
     return record_together(result.to(input._dtype), name, inputs, derivative, input=input, weight=weight)
 

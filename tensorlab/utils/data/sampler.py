@@ -88,8 +88,9 @@ class RandomSampler(Sampler[int]):
 
     def __iter__(self) -> Iterator[int]:
         count, generator = len(self.data_source), self.generator or Generator().manual_seed(new_seed())
-        rounds, rest = divmod(self.num_samples, DRAWS_AT_ONCE if self.replacement else count)
-        for wanted in [DRAWS_AT_ONCE if self.replacement else count] * rounds + [rest]:
+        at_once = DRAWS_AT_ONCE if self.replacement else count
+        for done in range(0, self.num_samples + 1, at_once):
+            wanted = min(at_once, self.num_samples - done)
             if self.replacement:
                 yield from randint(count, (wanted,), generator=generator, device="cpu").tolist()
             else:

@@ -17,7 +17,7 @@ EXACT = listed("""
 x + y; x * x[0]; x.clamp(-1, 1); x.where(x > y, y); x.where(x > y, 0); x > 0; x.clone().mul_(y)
 x.double(); x.mT.contiguous(); torch.cat([x, y], -1); torch.cat([x, y]); x.argmax(); x.max(-1); x.min(-1)
 x.cumsum(-1); x.sort(-1); x.sort(0, True); x.topk(3, -1); x.topk(3, -1, False); x.gather(-1, y.argsort())
-x.masked_select(y > 0); x.long().cumsum(-1)
+x.masked_select(y > 0); x.long().cumsum(-1); x[:3].argmax(0); x[:9].min(0); (x[:2] > 0).byte().argmax(0)
 """)
 ROUNDED = listed("""
 x.sum(); x.sum(0); x.sum(-1); x.sum((0, -1)); x.sum(1); x[:, ::2].sum(0); x.norm(); x.norm(dim=0)
