@@ -15,7 +15,7 @@ dependencies:
   - packaging>=23
   - einops>=0.8,<0.9
   - jupyterlab>=4.2
-  - ipywidgets>=8.1
+  - ipywidgets>=7.7.1
   - matplotlib-base>=3.9
   - pillow>=10
   - nbformat>=5.10
@@ -27,7 +27,7 @@ dependencies:
   - psutil>=5.9
   - markupsafe>=2.1
   - pyyaml>=6
-  - ipython>=8.20
+  - ipython>=7.34
   - charset-normalizer>=3.4
   - pip
   - pip:

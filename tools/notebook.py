@@ -27,23 +27,42 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from nbformat.reader import NotJSONError
 
+from tensorlab.course.pictures.page import WIDGET_VIEW
+
 ROOT = Path(__file__).resolve().parents[1]
 LIBRARY_IMPORT = "import tensorlab as torch"
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
 # Every chapter's first code cell. It cannot be a function of tensorlab's, which may be what is missing.
 INSTALLED_CHECK = """\
-# Run this cell first. It prints nothing if the course is installed.
-import importlib.util
+# Run this cell first. It prints nothing if the course is installed. On Colab, it installs the course.
+def _set_up():
+    import importlib.util, io, pathlib, subprocess, sys, tempfile, zipfile
 
-if importlib.util.find_spec("tensorlab") is None:
-    print("tensorlab is not installed in the Python that runs this notebook.")
-    print("On Colab: upload the course's folder as a zip, run the next line in a new cell, then carry on.")
-    print("    %pip install ./tensorlab.zip")
-    print("In VS Code: run `python3 start.py` once, then choose the kernel in the course's .venv folder.")"""
+    if importlib.util.find_spec("tensorlab"):
+        return
+    if "google.colab" not in sys.modules:
+        print("tensorlab is not installed in the Python that runs this notebook.")
+        print("Run start.py once, then choose the kernel in the course's .venv folder.")
+        return
+    print("Choose the zip file of the whole course. You need it again each time Colab wipes its disk.")
+    with tempfile.TemporaryDirectory() as folder:
+        for upload in map(io.BytesIO, sys.modules["google.colab"].files.upload().values()):
+            if zipfile.is_zipfile(upload):
+                zipfile.ZipFile(upload).extractall(folder)
+        for found in pathlib.Path(folder).rglob("tensorlab/course/__init__.py"):
+            print("Installing...")
+            command = [sys.executable, "-m", "pip", "install", "--quiet", found.parents[2]]
+            result = subprocess.run(command, capture_output=True, text=True)
+            importlib.invalidate_caches()
+            print(result.stderr if result.returncode else "The course is ready. Carry on with the next cell.")
+            return
+    print("That was not a zip of the course's folder, which holds start.py. Run this cell again.")
+
+
+_set_up()"""
 # A question is folded because its code holds its answer.
 FOLDED_CELL = re.compile(r"\A# Run this cell first|^predict\(", re.MULTILINE)
 WARNING_PATH = re.compile(r"^\S.*:(\d+: \w*Warning: )", re.MULTILINE)
@@ -79,7 +98,7 @@ def to_text(notebook: NotebookNode) -> str:
 def with_installed_check(notebook: NotebookNode) -> NotebookNode:
     """A copy whose first code cell is the present wording of INSTALLED_CHECK."""
     notebook = copy.deepcopy(notebook)
-    opening = INSTALLED_CHECK.splitlines()[0]
+    opening = INSTALLED_CHECK.partition(".")[0]
     notebook.cells = [cell for cell in notebook.cells if not cell.source.startswith(opening)]
     first = notebook.cells.index(code_cells(notebook)[0])
     notebook.cells.insert(first, nbformat.v4.new_code_cell(INSTALLED_CHECK))
@@ -127,15 +146,21 @@ def exercise_names(notebook: NotebookNode) -> list[str]:
 
 
 def execute(
-    notebook: NotebookNode, folder: Path | None = None, *, save_progress: bool = False
+    notebook: NotebookNode,
+    folder: Path | None = None,
+    *,
+    save_progress: bool = False,
+    python: str | Path = sys.executable,
 ) -> NotebookNode:
-    """Run a copy from top to bottom on this Python, in `folder` or else in an empty one."""
+    """Run a copy from top to bottom, in `folder` or else in an empty one."""
     notebook = copy.deepcopy(notebook)
     variables = {name: value for name, value in os.environ.items() if name != "TENSORLAB_PROGRESS"}
     if not save_progress:
         variables["TENSORLAB_PROGRESS"] = "off"
     # With no folders to search, "python3" can only mean the kernel of this environment.
     manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    assert manager.kernel_spec
+    manager.kernel_spec.argv = [str(python), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     client = NotebookClient(notebook, km=manager, timeout=600, record_timing=False, store_widget_state=False)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         client.execute(cwd=str(folder or scratch), env=variables, cleanup_kc=True)
@@ -161,7 +186,7 @@ def tidy(notebook: NotebookNode) -> NotebookNode:
         cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
     for cell in code_cells(notebook):
         if FOLDED_CELL.search(cell.source):
-            cell.metadata["jupyter"] = {"source_hidden": True}
+            cell.metadata.update(jupyter={"source_hidden": True}, cellView="form")  # JupyterLab's, Colab's.
         cell.outputs = _join_streams(cell.outputs)
         for output in cell.outputs:
             output.get("data", {}).pop(WIDGET_VIEW, None)

@@ -59,7 +59,7 @@ def test_first_cell_says_what_is_missing_on_a_python_without_the_course():
     bare_python = [sys.executable, "-I", "-S", "-c", INSTALLED_CHECK]
     result = subprocess.run(bare_python, capture_output=True, encoding="utf-8", check=True)
     assert "tensorlab is not installed" in result.stdout
-    assert "%pip install" in result.stdout
+    assert "start.py" in result.stdout
 
 
 def test_files_that_a_notebook_points_to_exist(stored):

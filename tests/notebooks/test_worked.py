@@ -1,14 +1,11 @@
 """The notebooks together with their exercises and model answers."""
 
 import doctest
-import json
 import re
 import runpy
-import subprocess
-import sys
 
-from tests.notebooks.outputs import verdicts
-from tools.notebook import ROOT, code_cells, execute, exercise_names, plain_text, with_solutions, write
+from tests.notebooks.outputs import assert_full_marks, verdicts
+from tools.notebook import ROOT, execute, exercise_names, with_solutions
 
 HEADING = re.compile(r"^### Exercise: `(\w+)` (★+)☆*(?: \(optional\))?$", re.MULTILINE)
 
@@ -46,13 +43,4 @@ def test_stored_notebook_shows_every_exercise_as_not_attempted(stored):
 
 def test_solved_notebook_passes_everything_in_the_kernel_and_from_its_file(chapter, stored, tmp_path):
     solved = execute(with_solutions(stored, chapter.stem), tmp_path, save_progress=True)
-    full_marks = dict.fromkeys(exercise_names(stored), "passed")
-    assert verdicts(solved) == full_marks
-    (page,) = [cell for cell in code_cells(solved) if cell.source.endswith("show_progress()")][-1:]
-    counts = re.findall(r"(\d+) of \1\b", plain_text(page.outputs[-1]))  # The core path, then the rest.
-    assert sum(map(int, counts)) == len(full_marks)
-
-    write(solved, tmp_path / "my work.ipynb")
-    command = [sys.executable, "-m", "tensorlab", "check", "my work.ipynb", "--json"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
-    assert {entry["name"]: entry["status"] for entry in json.loads(result.stdout)["exercises"]} == full_marks
+    assert_full_marks(solved, tmp_path)

@@ -1,51 +1,22 @@
 """Installed away from the checkout, by either route, the package is the whole product. Needs the network."""
 
 import csv
-import os
 import re
 import shutil
-import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from tools.notebook import ROOT, read, with_solutions, write
+from tests.packaging.environments import CONTENT, new_python, run, uv_install
+from tools.notebook import read, with_solutions, write
 
-CONTENT = ("notebooks", "exercises", "solutions")
-LEFTOVERS = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints", ".tensorlab")
 USE_THE_DATA = """
 import tensorlab
 from tensorlab.course import load_digits, load_photo
 print(tensorlab.__file__, list(load_photo().shape), list(load_digits()[0].shape))
 """
-
-
-def run(*command, cwd):
-    variables = {
-        name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "TENSORLAB_PROGRESS")
-    }
-    result = subprocess.run(
-        command, cwd=cwd, env=variables, capture_output=True, encoding="utf-8", errors="replace"
-    )
-    assert result.returncode == 0, f"{command}\n{result.stdout}\n{result.stderr}"
-    return result.stdout
-
-
-@pytest.fixture(scope="module")
-def source(tmp_path_factory):
-    """The working tree as a repository of its own, so that changes not yet committed are tested too."""
-    folder = tmp_path_factory.mktemp("source")
-    for name in ("tensorlab", *CONTENT):
-        shutil.copytree(ROOT / name, folder / name, ignore=LEFTOVERS)
-    for path in ROOT.iterdir():
-        if path.is_file() and path.name != ".git":
-            shutil.copy(path, folder)
-    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
-    for arguments in (["init"], ["add", "."], ["commit", "-m", "Everything"]):
-        run(*git, *arguments, cwd=folder)
-    return folder
 
 
 @pytest.fixture(scope="module")
@@ -73,16 +44,15 @@ def test_wheel_holds_every_file_of_the_package_and_the_course_under_one_name(sou
 def scripts(request, source, tmp_path):
     """The scripts folder of a new environment, with the course installed in it."""
     environment = tmp_path / "environment"
-    run(sys.executable, "-m", "venv", environment, cwd=tmp_path)
-    folder = environment / ("Scripts" if os.name == "nt" else "bin")
-    python = shutil.which("python", path=folder)
-    uv = [sys.executable, "-m", "uv", "pip", "install", "--python", python, "--constraint=requirements.lock"]
+    python, locked = new_python(environment), "--constraint=requirements.lock"
     if request.param == "wheel":
-        run(*uv, request.getfixturevalue("wheel"), cwd=source)
+        uv_install(python, locked, request.getfixturevalue("wheel"), cwd=source)
     else:
-        run(*uv, "--requirement", "pyproject.toml", cwd=source)  # pip would take a minute over these.
+        uv_install(
+            python, locked, "--requirement", "pyproject.toml", cwd=source
+        )  # pip would take a minute over these.
         run(python, "-m", "pip", "install", f"git+{source.as_uri()}", cwd=tmp_path)
-    yield folder
+    yield Path(python).parent
     shutil.rmtree(environment, ignore_errors=True)
 
 

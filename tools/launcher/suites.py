@@ -13,6 +13,8 @@ NEEDS_MORE = ("parity", "browser", "packaging")  # PyTorch, Chromium and the net
 NO_TENSORS = ("launcher", "browser", "packaging")
 # A file stays on one worker, as the cells of a notebook share a kernel.
 PYTEST = ("-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile")
+# With everything, the chapters are solved on Colab's versions instead. Both would take minutes more.
+SOLVED_CHAPTERS = "tests/notebooks/test_worked.py::test_solved_notebook"
 IMPORT_LINTER = "import sys; from importlinter.cli import lint_imports; sys.exit(lint_imports())"
 PROBE_GPU = "import tensorlab; tensorlab.ones(1, device='cuda').sum().item()"
 
@@ -25,6 +27,8 @@ class Check:
 
 def choose_checks(*, everything: bool, gpu: bool) -> list[Check]:
     left_out = () if everything else NO_TENSORS if gpu else NEEDS_MORE
+    skipped = [f"--deselect={SOLVED_CHAPTERS}"] if everything else []
+    skipped += [f"--ignore=tests/{folder}" for folder in left_out]
     static = [
         Check("lint", ("-m", "ruff", "check", ".")),
         Check("format", ("-m", "ruff", "format", "--check", ".")),
@@ -34,7 +38,7 @@ def choose_checks(*, everything: bool, gpu: bool) -> list[Check]:
     return [
         *(static if everything else []),
         Check("notebooks", (*PYTEST, "--nbval", "notebooks")),
-        Check("tests", (*PYTEST, "tests", *(f"--ignore=tests/{folder}" for folder in left_out))),
+        Check("tests", (*PYTEST, "tests", *skipped)),
     ]
 
 

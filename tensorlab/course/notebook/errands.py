@@ -9,13 +9,14 @@ from pathlib import Path
 
 from tensorlab.course.base import definitions
 from tensorlab.course.base.disk import course_folder, write_atomically
+from tensorlab.course.base.editors import on_colab, running_shell
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.folder import submitting
 from tensorlab.course.folder.notebook_files import code_of
 from tensorlab.course.marking.work import Mark
 from tensorlab.course.notebook.feedback import FunctionOrName, OwnFile, look_up, never_raising
 from tensorlab.course.notebook.offers import address_of_file
-from tensorlab.course.notebook.reopening import running_shell, split_at_running_cell
+from tensorlab.course.notebook.reopening import split_at_running_cell
 from tensorlab.course.pictures import page
 from tensorlab.course.pictures.drawing import GREY, MARK, RIGHT
 from tensorlab.course.pictures.progress_page import STATUS_LOOKS
@@ -23,6 +24,10 @@ from tensorlab.course.records.progress import Progress
 
 ZIP_NAME = "my-work.zip"
 SAVE_FIRST = "Only what you have saved is packed. If you change anything, save and run this cell again."
+ONLY_THIS_NOTEBOOK = (
+    "The zip holds only this notebook, with your name. The notebook itself earns the same marks, if your "
+    "teacher wants that: choose File > Download > Download .ipynb."
+)
 
 
 def fresh_stub(answer: FunctionOrName, *, exercises: OwnFile = None) -> None:
@@ -34,7 +39,7 @@ def fresh_stub(answer: FunctionOrName, *, exercises: OwnFile = None) -> None:
         source = next((cell for cell in cells if definitions.definition_in(cell, name)), None)
         if source is None:
             raise Unusable(f"{exercises} has no stub for `{name}`. Copy it from your teacher's notebook.")
-        if shell is None:
+        if shell is None or on_colab():  # There a kernel cannot add a cell.
             advice = "Copy it from here."
         elif any(f"def {name}(" in code_of(cell) for cell in split_at_running_cell()[1][:1]):
             # Otherwise each Run All would add one more.
@@ -56,14 +61,15 @@ def hand_in(name: str = "", *, exercises: OwnFile = None) -> None:
     with never_raising():
         if not isinstance(name, str):
             raise Unusable('Give `hand_in` your name in quotation marks, as in `hand_in("Ada Lovelace")`.')
-        folder = _saved_from_colab() if "google.colab" in sys.modules else course_folder()
+        folder = _saved_from_colab() if on_colab() else course_folder()
         own = [Path(exercises)] if exercises else []
         receipt = submitting.submit(folder, course_folder() / ZIP_NAME, name, own, Progress())
         counts = list(_counts(receipt.marks))
-        lines = [*receipt.left_out, *counts, *receipt.notes, SAVE_FIRST, receipt.last_word(receipt.file.name)]
+        scope = ONLY_THIS_NOTEBOOK if on_colab() else SAVE_FIRST
+        lines = [*receipt.left_out, *counts, *receipt.notes, scope, receipt.last_word(receipt.file.name)]
         title = "Some of your work is missing" if receipt.lacks_work else "Your work is packed"
         body = "".join(map(page.paragraph, lines))
-        if "google.colab" not in sys.modules:
+        if not on_colab():
             address, words = address_of_file(receipt.file), escape(f"Download {receipt.file.name}")
             body += f'<p><a href="{address}" download="{escape(receipt.file.name)}"><b>{words}</b></a></p>'
         elif not receipt.lacks_work:

@@ -9,6 +9,7 @@ from typing import Any
 
 from tensorlab.course.base import definitions
 from tensorlab.course.base.disk import course_folder, solutions_withheld
+from tensorlab.course.base.editors import editor, on_colab, running_shell
 from tensorlab.course.base.library import callers_globals
 from tensorlab.course.base.naming import name_meant
 from tensorlab.course.base.unusable import Unusable
@@ -18,7 +19,7 @@ from tensorlab.course.checking.observing.observer import library_used_by
 from tensorlab.course.marking.answers.cells import statements_of
 from tensorlab.course.notebook.offers import hints_html, next_html
 from tensorlab.course.notebook.renames import Renames
-from tensorlab.course.notebook.reopening import RUN_ABOVE, globals_used, running_shell, which_cell_to_run
+from tensorlab.course.notebook.reopening import globals_used, which_cell_to_run
 from tensorlab.course.pictures import page
 from tensorlab.course.pictures.drawing import GREY, MARK
 from tensorlab.course.pictures.progress_page import passes_in_words, progress_html
@@ -29,6 +30,10 @@ from tensorlab.course.records.progress import Progress, checks_version, is_saved
 FunctionOrName = Callable[..., Any] | str
 OwnFile = str | os.PathLike[str] | None
 HOW_TO_HAND_IN = 'To hand your work in, save it, and run `hand_in("Your Name")` in a new cell.'
+NOT_KEPT_ON_COLAB = (
+    "This counts only the checks that you have run in this session, and Colab does not keep it. Your work is "
+    "the notebook itself: save it in your Drive. To hand it in, choose File > Download > Download .ipynb."
+)
 NOT_ATTEMPTED = {
     "predict": "Write your prediction in the function, then run this cell again.",
     "repair": "Find the fault and mend it, then run this cell again.",
@@ -114,19 +119,21 @@ def show_progress(*, exercises: OwnFile = None) -> None:
     """Show which exercises you have passed, chapter by chapter."""
     with never_raising():
         catalog, statuses = _catalog(exercises), _progress().statuses()
-        advice = next_html(catalog, _progress().entries()) + page.paragraph(HOW_TO_HAND_IN)
         chapters = [
             (chapter.title, [(name, statuses.get(name, "not_attempted")) for name in chapter.exercises])
             for chapter in catalog.chapters
         ]
-        lines = [
-            f"{title}: {passes_in_words(members, catalog.optional)}"
-            for title, members in chapters
-            if any(status != "not_attempted" for _, status in members)
-        ]
+        begun = [each for each in chapters if any(status != "not_attempted" for _, status in each[1])]
+        lines = [f"{title}: {passes_in_words(members, catalog.optional)}" for title, members in begun]
         words = "\n".join(lines) or "No exercise has been attempted yet."
-        # A stored notebook runs with saving off, and must not go stale when another chapter changes.
-        html = progress_html(chapters, advice, catalog.optional) if is_saved() else page.paragraph(words)
+        html = page.paragraph(words)  # A stored notebook must not go stale when another chapter changes.
+        if on_colab():  # Nothing is known there of the other chapters.
+            advice = page.paragraph(NOT_KEPT_ON_COLAB)
+            html = progress_html(begun, advice, catalog.optional) if begun else html + advice
+            words += f"\n{NOT_KEPT_ON_COLAB}"
+        elif is_saved():
+            advice = next_html(catalog, _progress().entries()) + page.paragraph(HOW_TO_HAND_IN)
+            html = progress_html(chapters, advice, catalog.optional)
         page.publish(html, words)
 
 
@@ -189,7 +196,8 @@ def _require_earlier_cells(catalog: Catalog, exercise: Exercise, function: objec
                 and has_passed
                 and (earlier or name in imported or entry.get("answer") == fingerprint)
             ):
-                advice = f"`{name}` is not defined yet. Run the cell that defines it, or choose {RUN_ABOVE}."
+                remedy = f"Run the cell that defines it, or choose {editor().run_above}."
+                advice = f"`{name}` is not defined yet. {remedy}"
         elif has_passed and earlier:
             definition = definitions.definition_of(value, name)
             if definition and definitions.is_stub(definition, catalog.stub(earlier)):

@@ -4,29 +4,22 @@ import builtins
 import dis
 import inspect
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from types import CodeType
 from typing import Any
 
+from tensorlab.course.base.editors import editor, file_open_in_vs_code, running_shell
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.folder.notebook_files import Cell, code_of, read_notebook
 from tensorlab.course.marking.answers.cells import statements_of
 from tensorlab.course.pictures.drawing import shorten
 
-RUN_ABOVE = "Run > Run All Above Selected Cell"
-
-
-def running_shell() -> Any:
-    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-
 
 def notebook_path() -> Path | None:
     """The running notebook's file, where JupyterLab or VS Code has said which it is."""
-    names = getattr(running_shell(), "user_ns", {})
-    given = names.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME")
+    given = file_open_in_vs_code() or os.environ.get("JPY_SESSION_NAME")
     return Path(given) if given and os.path.isfile(given) else None
 
 
@@ -71,7 +64,8 @@ def which_cell_to_run(name: str) -> str:
     for source in map(code_of, split_at_running_cell()[0]):
         if line := next((each.text for each in statements_of(source) if name in each.binds), None):
             start = shorten(line.partition("\n")[0], 60)
-            return f"`{name}` is not defined yet. Run the cell with `{start}`, or choose {RUN_ABOVE}."
+            advice = f"Run the cell with `{start}`, or choose {editor().run_above}."
+            return f"`{name}` is not defined yet. {advice}"
     return ""
 
 

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from types import FrameType, TracebackType
 from typing import Any
 
-from tensorlab.course.notebook.reopening import running_shell, which_cell_to_run
+from tensorlab.course.base.editors import on_colab, running_shell
+from tensorlab.course.notebook.reopening import which_cell_to_run
 from tensorlab.course.pictures import page
 from tensorlab.course.pictures.drawing import MARK, WRONG
 
@@ -55,7 +56,8 @@ def full_tracebacks(on: bool = True) -> None:
 def install() -> None:
     """Shorten the tracebacks of the running notebook, unless something else already handles them."""
     shell = running_shell()
-    if shell is not None and not shell.custom_exceptions:
+    # Colab's own handler only adds a link to an ImportError.
+    if shell is not None and (on_colab() or not shell.custom_exceptions):
         shell.set_custom_exc((Exception,), _show_traceback)
 
 

@@ -1,4 +1,7 @@
-"""The widgets that explorers, predictions and drills share, sized to fit a narrow window."""
+"""The widgets that explorers, predictions and drills share, sized to fit a narrow window.
+
+Colab has ipywidgets 7, so only what versions 7 and 8 share may be used, here and in every explorer.
+"""
 
 import time
 from collections.abc import Callable, Sequence
@@ -72,6 +75,10 @@ def on_enter(text: widgets.Text, action: Callable[[], None]) -> None:
 
     text.on_msg(receive_key)
     text.observe(receive_text, "value")
+
+
+def focus(text: widgets.Text) -> None:
+    text.send({"do": "focus"})  # What `focus()` sends. ipywidgets 7 lacks the method, and ignores this.
 
 
 def menu(label: str, options: Sequence[Any], value: Any) -> widgets.Dropdown:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from html import escape
 from typing import Any
 
+from tensorlab.course.base.editors import editor
 from tensorlab.course.pictures.drawing import FONT_SIZE, GREY, Drawing, element
 
 MONOSPACE = "Menlo,Consolas,DejaVu Sans Mono,monospace"
@@ -17,10 +18,8 @@ PAPER_AND_INK = (
     "<style>svg{color:#212121;background:#fff}"
     "@media(prefers-color-scheme:dark){svg{color:#eee;background:#111}}</style>"
 )
-FOLLOW_THEME = (
-    "<style>[data-jp-theme-light=true] .tensorlab-still{color-scheme:light}"
-    "[data-jp-theme-light=false] .tensorlab-still{color-scheme:dark}</style>"
-)
+FOLLOW_THEME = "<style>%s .tensorlab-still{color-scheme:light}%s .tensorlab-still{color-scheme:dark}</style>"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 Render = Callable[[Iterable[Drawing]], str]  # `inline` or `still`.
 
 
@@ -42,7 +41,7 @@ def still(drawings: Iterable[Drawing]) -> str:
         images.append(
             f'<img class="{STILL}" style="max-width:none;display:block" alt="{alt}" src="{address}"> '
         )
-    return FOLLOW_THEME + _side_by_side(images)
+    return FOLLOW_THEME % editor().themes + _side_by_side(images)
 
 
 def _svg(drawing: Drawing, head: str = "", **attributes: object) -> str:
@@ -110,6 +109,6 @@ def publish(html: str, words: str, widget: Any = None, metadata: dict[str, Any] 
         print(words)
         return
     forms: dict[str, Any] = {"text/plain": words, "text/html": html}
-    if widget is not None:
-        forms = widget._repr_mimebundle_() | forms
+    if widget is not None:  # Written out, as ipywidgets 7, which Colab has, offers no method that gives it.
+        forms[WIDGET_VIEW] = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
     display(forms, raw=True, metadata=metadata)

@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from tensorlab import __version__
 from tensorlab.course.base.disk import OUR_FOLDER, course_folder, unused_path, write_atomically
+from tensorlab.course.base.editors import on_colab
 from tensorlab.course.checking.plain_data import STATUSES
 from tensorlab.course.records.catalog import Catalog, Chapter
 
@@ -144,7 +145,7 @@ def moment_of(entry: dict[str, Any]) -> float:
 
 
 def is_saved() -> bool:
-    return os.environ.get("TENSORLAB_PROGRESS", "").lower() != "off"
+    return os.environ.get("TENSORLAB_PROGRESS", "").lower() != "off" and not on_colab()
 
 
 def _parse(data: bytes) -> Entries:

@@ -113,4 +113,4 @@ class _Panel:
         self.entry.value = ""
         self.practice.advance()
         self.ask()
-        self.entry.focus()
+        controls.focus(self.entry)
