@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from inspect import signature
 from typing import Any, TypeVar, cast
 
 from tensorlab.core.errors import not_a_tensor
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms import writing
 from tensorlab.forms.calls import entrance
-from tensorlab.forms.signatures import Form, described, keyword
+from tensorlab.forms.signatures import Form, described, keyword, signature_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 NOT_GIVEN: Any = ...  # The default where PyTorch refuses None.
@@ -53,7 +52,7 @@ def function(
 
     def define(definition: F) -> F:
         name = definition.__name__
-        first = next(iter(signature(definition).parameters.values()))
+        first = next(iter(signature_of(definition).parameters.values()))
         starts_with_tensor = first.annotation == "Tensor"  # As a method does, by its nature.
 
         def call(*args: Any, **kwargs: Any) -> Any:

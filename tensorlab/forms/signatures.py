@@ -9,16 +9,20 @@ from typing import Any, TypeAlias
 Form: TypeAlias = Callable[..., Any]
 
 
+def signature_of(definition: Form) -> Signature:
+    """It is slow to work out, and each form asks for it while the library is imported. So it is kept."""
+    known = vars(definition)
+    return known.get("__signature__") or known.setdefault("__signature__", signature(definition))
+
+
 def described(form: Form, definition: Form, *extra: Parameter, shown: Signature | None = None) -> Form:
     """`extra` are keywords that the form adds. `shown` replaces the definition's signature."""
-    shown = shown or signature(definition)
+    shown = shown or signature_of(definition)
     if extra:
         shown = shown.replace(parameters=[*shown.parameters.values(), *extra])
     for name in ("__name__", "__qualname__", "__module__", "__doc__"):
         setattr(form, name, getattr(definition, name))
     vars(form).update(__wrapped__=definition, __signature__=shown)
-    # Slow to work out, and often asked for.
-    vars(definition).setdefault("__signature__", signature(definition))
     return form
 
 
@@ -27,13 +31,13 @@ def keyword(name: str, annotation: str, default: Any) -> Parameter:
 
 
 def last_positional(definition: Form) -> int:
-    kinds = [each.kind for each in signature(definition).parameters.values()]
+    kinds = [each.kind for each in signature_of(definition).parameters.values()]
     return len(kinds) - kinds.count(Parameter.KEYWORD_ONLY) - 1
 
 
 def spread_signature(definition: Form) -> Signature:
     """The signature with its last positional parameter shown as `*size`."""
-    parameters, at = list(signature(definition).parameters.values()), last_positional(definition)
+    parameters, at = list(signature_of(definition).parameters.values()), last_positional(definition)
     name = parameters[at].name
     parameters[at] = Parameter(name, Parameter.VAR_POSITIONAL, annotation="int | Sequence[int]")
-    return signature(definition).replace(parameters=parameters)
+    return signature_of(definition).replace(parameters=parameters)
