@@ -21,7 +21,9 @@ from tensorlab.core.errors import AcceleratorError, OutOfMemoryError
 from tensorlab.core.layouts import layout, sparse_coo, sparse_csr, strided
 from tensorlab.core.printing import set_printoptions
 from tensorlab.core.promotion import can_cast, promote_types, result_type
-from tensorlab.core.settings import get_num_threads, set_flush_denormal, set_num_threads
+from tensorlab.core.settings import (
+    get_num_threads, set_float32_matmul_precision, set_flush_denormal, set_num_threads,
+)
 from tensorlab.core.shapes import Size
 from tensorlab.core.storage import TypedStorage, TypedStorage as Storage, UntypedStorage, is_storage
 from tensorlab.core.tensor import Tensor, is_tensor
@@ -52,6 +54,7 @@ __all__ = sorted(name for name in {*dir(), *_LOADED_ON_FIRST_USE} if name[0] != 
 _make_public(__name__)
 # These cannot ask for themselves: backends import nothing from above.
 _make_public(backends.__name__)
+_make_public(backends.cuda.__name__)
 _make_public(backends.cudnn.__name__)
 _make_public(backends.mps.__name__)
 _keep_old_paths()

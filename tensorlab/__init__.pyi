@@ -2,7 +2,7 @@
 # ruff: noqa
 # mypy: disable-error-code="override, misc, overload-overlap, overload-cannot-match"
 import builtins
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, overload
 
 import numpy as np
@@ -66,6 +66,7 @@ from tensorlab.core.promotion import can_cast as can_cast
 from tensorlab.core.promotion import promote_types as promote_types
 from tensorlab.core.promotion import result_type as result_type
 from tensorlab.core.settings import get_num_threads as get_num_threads
+from tensorlab.core.settings import set_float32_matmul_precision as set_float32_matmul_precision
 from tensorlab.core.settings import set_flush_denormal as set_flush_denormal
 from tensorlab.core.settings import set_num_threads as set_num_threads
 from tensorlab.core.shapes import Size as Size
@@ -400,6 +401,7 @@ __all__ = [
     "set_default_device",
     "set_default_dtype",
     "set_default_tensor_type",
+    "set_float32_matmul_precision",
     "set_flush_denormal",
     "set_grad_enabled",
     "set_num_threads",

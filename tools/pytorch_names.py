@@ -9,7 +9,8 @@ from pathlib import Path
 
 LIST = Path(__file__).resolve().parents[1] / "tensorlab" / "core" / "pytorch_names.txt"
 OWNERS = """
-accelerator autograd autograd.functional autograd.profiler backends backends.cudnn backends.mps cuda
+accelerator autograd autograd.functional autograd.profiler backends backends.cuda backends.cudnn backends.mps
+cuda
 distributions distributions.Distribution linalg nn nn.Module nn.Sequential nn.functional nn.init nn.utils
 nn.utils.rnn optim optim.Optimizer optim.lr_scheduler random return_types sparse special testing utils
 utils.data version

@@ -22,7 +22,7 @@ HEADER = """# Written by `python -m tools.stubs`. Edit the definitions, not this
 # ruff: noqa
 # mypy: disable-error-code="override, misc, overload-overlap, overload-cannot-match"
 import builtins
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, overload
 
 import numpy as np

@@ -12,7 +12,7 @@ from tensorlab.autograd.modes import GradMode
 from tensorlab.autograd.routes import Route, RouteToTargets
 from tensorlab.core.arrays import from_array
 from tensorlab.core.broadcasting import can_stretch
-from tensorlab.core.errors import explained, not_a_tensor, table
+from tensorlab.core.errors import explained, not_a_tensor, table, warn
 from tensorlab.core.tensor import Tensor
 
 Arrived: TypeAlias = dict[Edge, Tensor]  # For each result, the gradient that has reached it so far.
@@ -179,6 +179,7 @@ def grad(
     grad_outputs: Tensor | Sequence[Tensor | None] | None = None,
     retain_graph: bool | None = None,
     create_graph: bool = False,
+    only_inputs: bool = True,
     *,
     allow_unused: bool | None = None,
 ) -> tuple[Any, ...]:
@@ -191,6 +192,11 @@ def grad(
     >>> slope.item(), torch.autograd.grad(slope, x)
     (12.0, (tensor(12.),))
     """
+    if not only_inputs:
+        warn(
+            "only_inputs argument is deprecated and is ignored now. Use backward() to fill in .grad.",
+            FutureWarning,
+        )
     with GradMode(create_graph):
         roots = _roots(outputs, grad_outputs)
         edges = _target_edges(_listed(inputs))

@@ -13,6 +13,17 @@ from tensorlab.backends.plain import Array, Backend, Namespace, RandomSource, Sh
 
 OLDEST_CUPY = (14, 2)  # The first whose `reshape` takes `copy=False`.
 
+__all__ = ["matmul"]
+
+
+class matmul:
+    """Tutorials allow a GPU's products to be less exact, for speed. tensorlab does not take up the offer.
+
+    >>> torch.backends.cuda.matmul.allow_tf32 = False
+    """
+
+    allow_tf32 = False
+
 
 @cache
 def why_unavailable() -> str | None:

@@ -2,7 +2,7 @@
 # ruff: noqa
 # mypy: disable-error-code="override, misc, overload-overlap, overload-cannot-match"
 import builtins
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, overload
 
 import numpy as np
@@ -196,6 +196,8 @@ class TensorMethods:
         """The smallest and the largest value."""
     def any(self, dim: Dims | None = None, keepdim: builtins.bool = False) -> Tensor:
         """Whether at least one element is non-zero."""
+    def apply_(self, callable: Callable[[Any], Any]) -> Tensor:
+        """Replace each element with what a Python function makes of it. That is slow, and has no gradient."""
     def argmax(self, dim: builtins.int | None = None, keepdim: builtins.bool = False) -> Tensor:
         """Where the first largest value is. Without `dim`, the position in the flattened tensor."""
     def argmin(self, dim: builtins.int | None = None, keepdim: builtins.bool = False) -> Tensor:
@@ -912,6 +914,8 @@ class TensorMethods:
     @overload
     def resize_(self, *, size: Sequence[builtins.int]) -> Tensor:
         """Give this very tensor a new shape, of any size. Elements are cut off the end, or added uninitialised."""
+    def resize_as_(self, the_template: Tensor) -> Tensor:
+        """`resize_` to the shape of another tensor."""
     def retain_grad(self) -> None:
         """Keep this result's gradient in its `.grad`, as a leaf does."""
     @property

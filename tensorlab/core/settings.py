@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tensorlab.backends import denormals
 from tensorlab.backends.tuned.threads import pool
-from tensorlab.core.errors import type_name
+from tensorlab.core.errors import type_name, warn
 
 
 def get_num_threads() -> int:
@@ -36,3 +36,12 @@ def set_flush_denormal(mode: bool, /) -> bool:
     if not isinstance(mode, bool):
         raise RuntimeError(f"flush_denormal expects a bool, but got {type_name(mode)}")
     return denormals.set_flushing(mode)
+
+
+def set_float32_matmul_precision(precision: str) -> None:
+    """Allow matrix products to be less exact, for speed. tensorlab always keeps the "highest" precision.
+
+    >>> torch.set_float32_matmul_precision("high")
+    """
+    if precision not in ("highest", "high", "medium"):
+        warn(f"{precision} is not one of 'highest', 'high', or 'medium'")

@@ -120,6 +120,15 @@ class Tensor(TensorMethods, metaclass=NamedAsInPyTorch):
         return self._device is not devices.CPU
 
     @property
+    def is_cpu(self) -> bool:
+        """Whether the elements are in the computer's main memory.
+
+        >>> torch.ones(2).is_cpu
+        True
+        """
+        return self._device is devices.CPU
+
+    @property
     def is_sparse(self) -> bool:
         """Whether only the non-zero elements are stored.
 
@@ -183,6 +192,8 @@ class Tensor(TensorMethods, metaclass=NamedAsInPyTorch):
         4
         """
         return self._dtype.itemsize
+
+    itemsize = property(element_size)
 
     def storage_offset(self) -> int:
         """The storage cell that holds the first element.

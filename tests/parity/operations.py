@@ -27,7 +27,7 @@ NARROW = (torch.float16, torch.bfloat16)
 # For a row of one element its gradient is 0, and PyTorch's is 1e-4 or less, according to the processor.
 # A decomposition's gradient divides by the gaps between its values, which magnifies their rounding.
 CANCELS_IN_FLOAT32 = ("nn.functional.layer_norm", *signs.PLACES)
-UNINITIALISED = ("empty", "empty_like", "new_empty", "resize_")
+UNINITIALISED = ("empty", "empty_like", "new_empty", "resize_", "resize_as_")
 RANDOM = ("rand", "bernoulli", "multinomial", "normal", "nn.functional.dropout", *IN_PLACE_ONLY)
 BY_TIES = "name others of several equal values"
 BY_FLOAT64 = "are as near to the float64 result as PyTorch is"

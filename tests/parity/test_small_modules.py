@@ -57,6 +57,9 @@ torch.random.manual_seed(seed=3).initial_seed(), torch.rand(2), torch.random.get
 torch.random.fork_rng()(torch.rand)(2), torch.rand(2), torch.random.fork_rng(enabled=False)(torch.rand)(2)
 torch.sin_(y := x.clone()) is y, torch.relu_(-x), x.new(), x.new([1, 2]), x.new(2, 3).shape, torch.e
 torch.sin_(p)
+x.clone().apply_(abs), T([[1, 2], [3, 4]]).t().apply_(lambda n: n * n), x.is_cpu, x.itemsize
+p.apply_(abs)
+torch.autograd.grad(p.sum(), p, None, True, False, True), torch.ones(7, 2).fill_diagonal_(5, True)
 T([1, 2]) << 2, 1 << T([1, 2]), T([8, -8]) >> T([1, 2]), 8 >> T(1), T([1]).__ilshift__(3)
 x << 1
 torch.searchsorted(x, 2.5), torch.bucketize(2, x), torch.isin(x, 2), torch.isin(2, x)

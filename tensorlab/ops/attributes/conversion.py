@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 from tensorlab.autograd.graph import is_tracked
@@ -169,3 +170,19 @@ def __format__(self: Tensor, format_spec: str) -> str:
         advice = "Only a 0-d tensor formats as a number. Use x.item(), or torch.set_printoptions."
         raise explained(TypeError, "unsupported format string passed to Tensor.__format__", advice)
     return str(self)
+
+
+@plain_method
+def apply_(self: Tensor, callable: Callable[[Any], Any]) -> Tensor:
+    """Replace each element with what a Python function makes of it. That is slow, and has no gradient.
+
+    >>> torch.tensor([1, 2]).apply_(lambda number: number * 10)
+    tensor([10, 20])
+    """
+    if self.requires_grad:
+        raise RuntimeError(
+            "Can't call apply_() on Variable that requires grad. Use var.detach().apply_() instead."
+        )
+    if self.is_cuda:
+        raise TypeError("apply_ is only implemented on CPU tensors")
+    return self.copy_(self.new_tensor([callable(each) for each in self.flatten().tolist()]).view(self._shape))

@@ -325,3 +325,13 @@ def resize_(self: Tensor, size: Sequence[int]) -> Tensor:
         self._writes[0] += 1
         resize(self, shape)
     return self
+
+
+@method()
+def resize_as_(self: Tensor, the_template: Tensor) -> Tensor:
+    """`resize_` to the shape of another tensor.
+
+    >>> torch.arange(6).resize_as_(torch.ones(2, 3)).shape
+    torch.Size([2, 3])
+    """
+    return self.resize_(the_template._shape)
