@@ -449,7 +449,8 @@ def _(readings: np.ndarray, grams: np.ndarray, error: float) -> str | None:
         return "On average, your readings are not at the true weights."
     if abs(misses.std() - 1) > margin:
         return f"The std of your readings is {misses.std():.2g} times what it should be."
-    if _does_not_follow(misses, lambda z: (1 + math.erf(z / math.sqrt(2))) / 2):
+    lacks_a_tail = misses.size >= DRAWS * 3 and min(-misses.min(), misses.max()) < 2.2
+    if lacks_a_tail or _does_not_follow(misses, lambda z: (1 + math.erf(z / math.sqrt(2))) / 2):
         return "Your readings have the right mean and std, but they do not follow a bell curve."
     return _pattern_in(misses)
 

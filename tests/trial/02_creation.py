@@ -193,3 +193,8 @@ def split_dataset__wrong_float_share(count, test_percent, seed):
 def draw_words__wrong_replace(counts, n):
     """Replaces only when it must."""
     return torch.multinomial(counts.float(), n, n > int((counts > 0).sum()))
+
+
+def weigh_parcels__wrong_clamped(grams, error):
+    """It cuts off the lower end of the bell."""
+    return torch.normal(grams.float(), error * grams).clamp(min=0)

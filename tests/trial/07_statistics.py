@@ -1,5 +1,7 @@
 """Model-written answers for chapter 7 that lie close to the line between right and wrong."""
 
+import math
+
 import tensorlab as torch
 
 
@@ -111,3 +113,8 @@ def limit_lengths__right_guarded(x, limit):
 def top_k_accuracy__right_softmax(scores, labels, k):
     """Softmax keeps the order."""
     return (scores.softmax(1).topk(k).indices == labels[:, None]).cumsum(1).float().mean(0)
+
+
+def percentile_by_rank__wrong_float(times, percent):
+    """The float product can be just over a whole number."""
+    return times.kthvalue(math.ceil(percent / 100 * times.shape[1]), 1).values

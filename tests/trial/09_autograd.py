@@ -102,3 +102,8 @@ def fit_logistic__wrong_at_least_one_step(hours, passed, steps, rate):
         miss = (w * hours + b).sigmoid() - passed
         w, b = w - rate * (miss * hours).mean().item(), b - rate * miss.mean().item()
     return w, b
+
+
+def safe_ratio__wrong_epsilon(top, bottom):
+    """The small number spoils a tiny divisor."""
+    return torch.where(bottom != 0, top / (bottom + 1e-08), 0.0)
