@@ -8,7 +8,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11,<3.14
-  - numpy>=2.1
+  - numpy>=2.1.3
   - ml_dtypes>=0.5,<0.7
   - scipy>=1.14
   - threadpoolctl>=3.5
@@ -20,7 +20,7 @@ dependencies:
   - pillow>=10
   - nbformat>=5.10
   - nbval>=0.11
-  - typer>=0.15
+  - typer>=0.16
   - rich>=13
   - jinja2>=3.1
   - filelock>=3.15

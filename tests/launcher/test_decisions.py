@@ -2,11 +2,14 @@
 
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
 import pytest
+from packaging.utils import canonicalize_name
 
 from tools.launcher import commands, gpu, suites
+from tools.launcher import environment as setting_up
 from tools.launcher.environment import Environment, SetupError
 
 
@@ -90,3 +93,20 @@ def test_one_failed_check_fails_the_run_but_not_the_later_checks(tmp_path, capsy
     assert suites.run_checks(checks, Path(sys.executable), tmp_path, {}) == 1
     assert "Failed: first." in capsys.readouterr().out
     assert (tmp_path / "ran").exists()
+
+
+def test_a_path_too_long_for_windows_is_refused_before_anything_is_installed(environment, monkeypatch):
+    just_too_few = len(str(environment.root)) + setting_up.DEEPEST_FILE - 1
+    monkeypatch.setattr(setting_up, "longest_path_allowed", lambda: just_too_few)
+    with pytest.raises(SetupError, match=r"(?s)too long for Windows.*Move the folder"):
+        environment.prepare()
+    assert not list(environment.folder.iterdir())
+
+
+def test_no_locked_package_has_a_file_deeper_than_the_launcher_allows_for():
+    lock = (commands.ROOT / "requirements.lock").read_text(encoding="utf-8")
+    locked = [each for each in metadata.distributions() if f"\n{canonicalize_name(each.name)}==" in lock]
+    names = (
+        line.partition(",")[0] for each in locked for line in (each.read_text("RECORD") or "").split("\n")
+    )
+    assert len("/.venv/Lib/site-packages/") + max(map(len, names)) <= setting_up.DEEPEST_FILE

@@ -17,9 +17,10 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def run(arguments: list[str], usage: str, root: Path = ROOT) -> int:
     """Carry out a command line, and return its exit status."""
+    encoding = "utf-8" if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING") else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A console may lack the letters of the folder's name.
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     if {"-h", "--help"} & set(arguments):
         say(usage)
         return 0

@@ -3,18 +3,21 @@
 import ast
 import hashlib
 import json
+import math
 import os
 import subprocess
 import sys
 import tomllib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 RECORD_FORMAT = 1
 UNFINISHED = "unfinished"
 LOCK_FILE = "requirements.lock"
+LONGEST_WINDOWS_PATH = 259
+DEEPEST_FILE = 170  # The most characters that a locked package's file adds to the checkout's path.
 NETWORK_SYMPTOMS = (
     "connection",
     "dns error",
@@ -36,6 +39,8 @@ def say(message: str) -> None:
 
 def capture(command: Sequence[str | Path], **options: Any) -> subprocess.CompletedProcess[str]:
     """Run a command quietly. One that cannot even start counts as one that failed."""
+    # On Windows, pip would otherwise fail to print a folder's name that the code page lacks.
+    options["env"] = {**options.get("env", os.environ), "PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8"}
     try:
         return subprocess.run(
             command,
@@ -64,9 +69,34 @@ def explain_failed_install(output: str) -> str:
         advice = (
             "The installation failed, for the reason above. Run start.py again to retry.\n"
             "If it fails again, delete the .venv folder (none of your work is in it) and use\n"
-            "Python 3.11, 3.12 or 3.13."
+            "a 64-bit Python 3.12 or 3.13, for which every package comes ready-made."
         )
     return "\n".join([*output.strip().splitlines()[-12:], "", advice])
+
+
+def longest_path_allowed() -> float:
+    if sys.platform == "win32":
+        import winreg
+
+        settings = r"SYSTEM\CurrentControlSet\Control\FileSystem"
+        with suppress(OSError), winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, settings) as key:
+            if winreg.QueryValueEx(key, "LongPathsEnabled")[0]:
+                return math.inf
+        return LONGEST_WINDOWS_PATH
+    return math.inf
+
+
+def require_short_path(root: Path) -> None:
+    """Otherwise the install fails half way, and says only that some file was not found."""
+    length, room = len(str(root)), longest_path_allowed() - DEEPEST_FILE
+    if length > room:
+        raise SetupError(
+            f"This folder's path is too long for Windows:\n    {root}\n"
+            f"It has {length} characters, and may have {room}: Windows allows {LONGEST_WINDOWS_PATH} for a "
+            "whole path, and JupyterLab needs the rest.\n"
+            "Move the folder to a shorter place, such as C:\\tensorlab, and run start.py there.\n"
+            "Or ask an administrator to turn on Windows' setting LongPathsEnabled."
+        )
 
 
 class Environment:
@@ -82,6 +112,8 @@ class Environment:
 
     def prepare(self, groups: Sequence[str] = ()) -> None:
         """Install the course and the named dependency groups. What is already there costs nothing."""
+        if not self.has("course"):
+            require_short_path(self.root)
         if capture([self.python, "-S", "-c", "import sys; sys.exit(sys.version_info < (3, 11))"]).returncode:
             self._create()
         if not self.has("course"):

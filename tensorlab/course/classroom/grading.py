@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from tensorlab.course.base.disk import unused_path
+from tensorlab.course.base.disk import replace_patiently, unused_path
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.base.wording import counted
 from tensorlab.course.classroom import gradescope
@@ -236,5 +236,5 @@ class Run:
         for name in present:
             (shutil.copytree if (output / name).is_dir() else shutil.copy2)(output / name, draft / name)
         backup.parent.mkdir(exist_ok=True)
-        draft.rename(backup)
+        replace_patiently(draft, backup)
         return [f"The grades as they were are kept in {backup}."]

@@ -7,6 +7,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from tensorlab.course.base.disk import safe_stem
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.base.wording import counted, in_words
 from tensorlab.course.classroom.gradebook.learners import Learner
@@ -130,7 +131,7 @@ def hand_back(request: Request, say: Say) -> None:
         of_row = [(row, claim, results[outcome.group.of_claim(claim)]) for row, claim in roster.rows]
         feedback, lines = _fill(sheet, of_row, request, chapters)
         lines += _not_on_the_sheet(results, {result.learner for *_, result in of_row}, chapters)
-        name = re.sub(r"[^\w-]+", "_", sheet.title or request.sheet.stem).strip("_")[:80]
+        name = safe_stem(sheet.title or request.sheet.stem, 80)
         outcome.changes.write(f"{FOLDER}/{name}.csv", _as_csv(roster))
         outcome.changes.write(f"{FOLDER}/{name}-feedback.zip", _zipped(feedback))
         folder = request.gradebook / FOLDER

@@ -1,6 +1,5 @@
 """The `tensorlab` command."""
 
-import io
 import json
 import sys
 from pathlib import Path
@@ -17,7 +16,7 @@ from tensorlab.course.commands import teaching
 from tensorlab.course.commands.doctor import examine
 from tensorlab.course.commands.launching import open_jupyterlab
 from tensorlab.course.commands.parameters import AsJson, CountExtras, Folder, OutputZip, OwnFiles, Paths
-from tensorlab.course.commands.terminal import print_marks, print_progress, say
+from tensorlab.course.commands.terminal import print_marks, print_progress, say, suit_the_terminal
 from tensorlab.course.folder import resetting, submitting
 from tensorlab.course.folder.handout import Copy
 from tensorlab.course.marking.answers.files import Walker
@@ -40,9 +39,7 @@ app = typer.Typer(
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # A console may lack the letters of a name.
-            stream.reconfigure(errors="backslashreplace")
+    suit_the_terminal()
     try:
         app(prog_name="tensorlab")
     except (Unusable, OSError) as error:

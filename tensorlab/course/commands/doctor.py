@@ -44,7 +44,7 @@ def examine() -> Iterator[Finding]:
     yield _gpu()
     sandbox = make_sandbox()
     isolation = "isolated by bubblewrap" if sandbox.bubblewrap else f"not isolated ({sandbox.obstacle})"
-    yield Finding("Grading", isolation)
+    yield Finding("Grading", isolation, sandbox.remedy.replace("`", ""))
 
 
 def _version(package: str) -> str | None:

@@ -36,6 +36,7 @@ def open_jupyterlab(folder: Path, further: Sequence[str]) -> int:
     command = jupyterlab_command(folder, further)
     # Otherwise a kernel called "python3" from another environment could take the place of this one's.
     variables = os.environ | {"JUPYTER_PREFER_ENV_PATH": "1"}
+    variables.setdefault("PYTHONUTF8", "1")  # On Windows too, a notebook then reads text as grading does.
     folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(CONFIGURATION)]
     variables["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
     os.chdir(folder)  # JupyterLab's terminals open where it was started.

@@ -1,6 +1,10 @@
 """Verdicts and progress, printed in a terminal."""
 
+import codecs
+import io
 import itertools
+import os
+import sys
 import textwrap
 from collections.abc import Sequence
 
@@ -15,6 +19,25 @@ from tensorlab.course.records.catalog import Catalog
 from tensorlab.course.records.progress import Entries, next_in_course
 
 COLOURS = {"passed": "green", "not_attempted": "dim"}
+PLAIN_SIGNS = str.maketrans(
+    {"✓": "+", "✗": "x", "·": ".", "…": "...", "⋮": ":", "×": "x", "÷": "/", "−": "-", "≈": "~", "→": "->"}
+)
+
+
+def suit_the_terminal() -> None:
+    """Where the output's encoding lacks one of our signs, write a plain one. Other letters are escaped."""
+
+    def spell(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        lacking = error.object[error.start : error.end].translate(PLAIN_SIGNS)
+        return lacking.encode("ascii", "backslashreplace").decode(), error.end
+
+    codecs.register_error("tensorlab", spell)
+    # Windows' console takes any letter. For a pipe, as in Git Bash, Python would choose an old code page.
+    encoding = "utf-8" if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING") else None
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="tensorlab")
 
 
 def say(*parts: str | Text, error: bool = False) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tensorlab.course.base import definitions
 from tensorlab.course.base.disk import course_folder, write_atomically
-from tensorlab.course.base.editors import on_colab, running_shell
+from tensorlab.course.base.editors import file_open_in_vs_code, on_colab, running_shell
 from tensorlab.course.base.unusable import Unusable
 from tensorlab.course.folder import submitting
 from tensorlab.course.folder.notebook_files import code_of
@@ -69,7 +69,9 @@ def hand_in(name: str = "", *, exercises: OwnFile = None) -> None:
         lines = [*receipt.left_out, *counts, *receipt.notes, scope, receipt.last_word(receipt.file.name)]
         title = "Some of your work is missing" if receipt.lacks_work else "Your work is packed"
         body = "".join(map(page.paragraph, lines))
-        if not on_colab():
+        if file_open_in_vs_code():  # It would open a link as text. The file is on this computer already.
+            body += page.paragraph(f"It is at `{receipt.file}`.")
+        elif not on_colab():
             address, words = address_of_file(receipt.file), escape(f"Download {receipt.file.name}")
             body += f'<p><a href="{address}" download="{escape(receipt.file.name)}"><b>{words}</b></a></p>'
         elif not receipt.lacks_work:

@@ -127,9 +127,12 @@ def test_accident_changes_nothing_and_the_next_run_works(grade, run, monkeypatch
     before = visible_files()
     save(Path(LATE), GOOD)
     with monkeypatch.context() as patch:
-        patch.setattr(
-            store, "os", SimpleNamespace(**vars(os) | {step: failing_at(call, getattr(os, step), error)})
-        )
+        if step == "replace":
+            patch.setattr(store, "replace_patiently", failing_at(call, os.replace, error))
+        else:
+            patch.setattr(
+                store, "os", SimpleNamespace(**vars(os) | {step: failing_at(call, os.fsync, error)})
+            )
         result = run("grade", LATE, "-o", "out")
     assert result.code != 0 and cause in result.err and "Traceback" not in result.err
     assert visible_files() == before
@@ -145,7 +148,7 @@ def test_ctrl_c_waits_until_every_file_is_in_its_place(grade, run, monkeypatch, 
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, earlier))
     grade(WEEK)
     with monkeypatch.context() as patch:
-        patch.setattr(store, "os", SimpleNamespace(**vars(os) | {"replace": interrupted}))
+        patch.setattr(store, "replace_patiently", interrupted)
         assert run("grade", save(Path(LATE), GOOD), "-o", "out").code != 0
     after = visible_files()
     grade({})

@@ -137,6 +137,28 @@ def test_bubblewrap_that_does_not_work_is_named_as_the_cause(here, monkeypatch):
     assert ("no namespaces" if sys.platform == "linux" else "only on Linux") in description
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap runs only on Linux")
+@pytest.mark.parametrize(
+    ("complaint", "switch", "cause", "remedy"),
+    [
+        ("setting up uid map: Permission denied", "1", "but not allowed", "apparmor_parser --replace"),
+        ("loopback: Failed RTM_NEWADDR: Operation not permitted", "1", "but not allowed", "/my tools/bwrap"),
+        ("No permissions to create new namespace", "0", "but not allowed", "user.max_user_namespaces"),
+        (None, "1", "is not installed", "apt install bubblewrap"),
+    ],
+)
+def test_grade_and_doctor_tell_a_forbidden_bubblewrap_from_a_missing_one(
+    run, here, monkeypatch, complaint, switch, cause, remedy
+):
+    if complaint:
+        save(here / "my tools" / "bwrap", f"#!/bin/sh\necho bwrap: {complaint} >&2; exit 1").chmod(0o755)
+    monkeypatch.setenv("PATH", str(here / "my tools"))
+    monkeypatch.setattr(sandbox, "APPARMOR_SWITCH", save(here / "switch", switch))
+    for result in (run("doctor"), run("grade", save(Path("a.ipynb"), worked()), "-o", "out")):
+        assert cause in result.out and remedy in result.out
+        assert ("AppArmor" in result.out) == bool(complaint and switch == "1")
+
+
 def test_import_torch_means_tensorlab_where_pytorch_is_missing(tensorlab_command, plain, monkeypatch):
     python = sandbox._python
     monkeypatch.setitem(sys.modules, "torch", None)

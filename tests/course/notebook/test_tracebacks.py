@@ -52,4 +52,4 @@ def test_a_traceback_ends_at_the_learners_line_until_switched(library):
     printed = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
     outputs = printed.split("END OF CELL")
     assert all("return x + torch.ones(4)" in output and "RuntimeError" in output for output in outputs[2:5])
-    assert [".py:" in output for output in outputs[2:5]] == [False, True, False]
+    assert [".py" in output for output in outputs[2:5]] == [False, True, False]

@@ -6,13 +6,13 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from tensorlab.course.base.disk import safe_stem
 from tensorlab.course.classroom.gradebook.decisions import EVERYONE, IGNORE, Decision, Decisions
 from tensorlab.course.classroom.gradebook.record import Item, Record
 from tensorlab.course.classroom.people.claims import Claim
 from tensorlab.course.classroom.people.identity import NOBODY, People, Person
 
 FEEDBACK = "feedback"
-RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -155,7 +155,6 @@ def _by_name(person: Person) -> tuple[str, str]:
 def page_name(name: str, taken: set[str]) -> str:
     """A file name that is safe, and differs from those that are taken on any file system."""
     storable = os.fsdecode(name.encode(sys.getfilesystemencoding(), errors="replace"))
-    stem = re.sub(r"\W+", "_", storable).strip("_")[:50] or "learner"
-    first = f"{stem}-1" if RESERVED_ON_WINDOWS.fullmatch(stem) else stem
-    options = (f"{FEEDBACK}/{first if n == 1 else f'{stem}-{n}'}.html" for n in range(1, len(taken) + 2))
+    stem = safe_stem(storable.replace("-", " "), 50) or "learner"
+    options = (f"{FEEDBACK}/{stem if n == 1 else f'{stem}-{n}'}.html" for n in range(1, len(taken) + 2))
     return next(page for page in options if page.casefold() not in taken)

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tensorlab.course.base.disk import replacing
+from tensorlab.course.base.disk import HeldOpen, replace_patiently, replacing
 from tensorlab.course.base.unusable import Unusable
 
 HIDDEN = ".gradebook"
@@ -100,15 +100,16 @@ class Changes:
                 shutil.copy2(target, self._written[target].with_suffix(".old"))
         with _uninterrupted():
             try:
+                for number, target in enumerate(self._removed):
+                    replace_patiently(target, aside := self._drafts / f"removed-{number}")
+                    replaced.append((target, aside))
                 for target, draft in self._written.items():
-                    os.replace(draft, target)
+                    replace_patiently(draft, target)
                     replaced.append((target, draft.with_suffix(".old")))
             except OSError as error:
                 for done, old in reversed(replaced):
-                    os.replace(old, done) if old.exists() else done.unlink()
+                    replace_patiently(old, done) if old.exists() else done.unlink()
                 raise held_open(target) if isinstance(error, PermissionError) else error from None
-            for path in self._removed:
-                path.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -125,9 +126,7 @@ def changing(folder: Path, store: Store) -> Iterator[Changes]:
 
 
 def held_open(path: Path) -> Unusable:
-    return Unusable(
-        f"{path} cannot be replaced. If a spreadsheet has it open, close it. Nothing has changed."
-    )
+    return HeldOpen(path, "Nothing has changed.")
 
 
 @contextmanager

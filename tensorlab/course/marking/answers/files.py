@@ -4,6 +4,7 @@ import io
 import os
 import re
 import struct
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterator
@@ -102,6 +103,8 @@ class Walker:
                 yield File(parts, problem="is a link, and links are not followed")
             elif path.is_dir():
                 yield from self._folder(path, parts)
+            elif sys.platform == "win32" and len(os.path.abspath(path)) > 259 and not path.exists():
+                yield File(parts, problem="has a path too long for Windows (move it, or give it in a zip)")
             elif not path.is_file():
                 yield File(parts, problem="is not an ordinary file")
             else:

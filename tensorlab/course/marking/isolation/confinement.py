@@ -7,6 +7,8 @@ from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
+from tensorlab.course.base.disk import LITERAL
+
 MEMORY = 2_000_000_000
 LARGEST_WRITTEN_FILE = 16_000_000
 PROCESSOR_SECONDS = 1_800  # For a whole submission. It ends a worker whose grader was killed.
@@ -94,4 +96,4 @@ def refuse_downloads() -> None:
 
 def _as_prefix(path: str) -> str:
     """With a separator at its end, so that `/a/b/` is not taken for the start of `/a/bc/`."""
-    return os.path.join(os.path.normcase(path), "")
+    return os.path.join(os.path.normcase(path.removeprefix(LITERAL)), "")

@@ -3,6 +3,8 @@
 import functools
 import importlib.util
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -35,6 +37,9 @@ NOT_ISOLATED = (
     "Answers were NOT isolated ({cause}). They ran in separate processes with limits on time, memory and "
     "output, but determined code could use the network, and read or change any file that you can."
 )
+REFUSAL = re.compile("Permission denied|Operation not permitted|No permissions|namespace failed")
+APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")  # On since Ubuntu 24.04.
+APPARMOR_PROFILE = "/etc/apparmor.d/tensorlab-bwrap"
 
 
 @dataclass(frozen=True)
@@ -42,10 +47,13 @@ class Sandbox:
     secrets: tuple[str, ...]
     bubblewrap: str | None
     obstacle: str  # Why there is no bubblewrap.
+    remedy: str = ""
 
     @property
     def description(self) -> str:
-        return ISOLATED if self.bubblewrap else NOT_ISOLATED.format(cause=self.obstacle)
+        if self.bubblewrap:
+            return ISOLATED
+        return f"{NOT_ISOLATED.format(cause=self.obstacle)}\n{self.remedy}".strip()
 
     def command(self) -> list[str]:
         python = _python(
@@ -74,22 +82,46 @@ def make_sandbox(secrets: Iterable[Path] = ()) -> Sandbox:
 
 
 @functools.cache
-def _find_bubblewrap(search_path: str) -> tuple[str | None, str]:
+def _find_bubblewrap(search_path: str) -> tuple[str | None, str, str]:
+    """The program; or else None, with the obstacle and its remedy."""
     if sys.platform != "linux":
-        return None, "bubblewrap runs only on Linux"
+        return None, "bubblewrap runs only on Linux", ""
     beside_python = Path(sys.executable).parent  # Where conda puts it.
     program = shutil.which("bwrap", path=search_path) or shutil.which("bwrap", path=beside_python)
     if program is None:
-        return None, "bubblewrap is not installed: `apt install bubblewrap`, or take it from conda-forge"
+        return (
+            None,
+            "bubblewrap is not installed",
+            "Run `sudo apt install bubblewrap`, or take it from conda-forge.",
+        )
     probe = _python("import importlib.util as u; assert u.find_spec('numpy') and u.find_spec('tensorlab')")
     try:
         trial = subprocess.run([*_wrapping(program, ()), *probe], capture_output=True, timeout=60)
     except (OSError, subprocess.TimeoutExpired) as error:
-        return None, f"bubblewrap does not work here: {error}"
+        return None, f"bubblewrap does not work here: {error}", ""
     if trial.returncode:
         last_words = trial.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        return None, f"bubblewrap does not work here: {last_words}"
-    return program, ""
+        if last_words.startswith("bwrap:") and REFUSAL.search(last_words):
+            return None, f"bubblewrap is installed, but not allowed to run: {last_words}", _permit(program)
+        return None, f"bubblewrap does not work here: {last_words}", ""
+    return program, "", ""
+
+
+def _permit(program: str) -> str:
+    """How an administrator lets bubblewrap make the user namespaces that it needs."""
+    if not (APPARMOR_SWITCH.exists() and APPARMOR_SWITCH.read_bytes().strip() == b"1"):
+        return (
+            "This system forbids user namespaces. In a container, grade outside it. Otherwise ask an "
+            "administrator to look at the settings user.max_user_namespaces and "
+            "kernel.unprivileged_userns_clone."
+        )
+    path = os.path.realpath(program)
+    profile = f'abi <abi/4.0>, profile tensorlab-bwrap "{path}" flags=(unconfined) {{ userns, }}'
+    return (
+        "AppArmor forbids it, as on Ubuntu 24.04 and later. These two commands allow it, for every user:\n"
+        f"`echo {shlex.quote(profile)} | sudo tee {APPARMOR_PROFILE}`\n"
+        f"`sudo apparmor_parser --replace {APPARMOR_PROFILE}`"
+    )
 
 
 def _python(code: str) -> list[str]:

@@ -20,6 +20,7 @@ import numpy as np
 
 import tensorlab
 from tensorlab import course
+from tensorlab.course.base.disk import RESERVED_ON_WINDOWS, literally
 from tensorlab.course.base.surroundings import start_case
 from tensorlab.course.checking.observing.deadline import OutOfTime, run_within
 from tensorlab.course.checking.observing.observer import (
@@ -154,7 +155,9 @@ def _import_libraries(names: list[str]) -> None:
 
 def _write_modules(job: Job, scratch: Path) -> None:
     for name, source in job.modules.items():
-        (scratch / f"{name}.py").write_bytes(as_saved(source))
+        (literally(scratch) / f"{name}.py").write_bytes(as_saved(source))
+        if RESERVED_ON_WINDOWS.fullmatch(name):
+            _add_to_path(literally(scratch))
     importlib.invalidate_caches()
 
 
