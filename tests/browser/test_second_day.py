@@ -57,7 +57,8 @@ def run_in_a_new_cell(notebook, source):
 
 
 def test_a_chapter_over_two_days_from_its_first_cell_to_a_downloaded_zip(start, tmp_path):
-    first, second, third, *_ = names = list(CHAPTER.exercises)
+    names = list(CHAPTER.exercises)
+    first, second, third, *_ = (name for name in names if name not in CHAPTER.optional)  # As "Next" leads.
     notebook = start(f"lab/tree/{CHAPTER.name}.ipynb")
     for name in (first, second):
         answer(notebook, name)
@@ -91,7 +92,7 @@ def test_a_chapter_over_two_days_from_its_first_cell_to_a_downloaded_zip(start, 
     expect(run_in_a_new_cell(notebook, "photo")).to_contain_text("Run the cell with")
     notebook.command("notebook:delete-cell")
 
-    for name in names[2:]:
+    for name in (name for name in names if name not in (first, second)):
         answer(notebook, name)
     notebook.run_all()
     assert Progress(notebook.path.parent).statuses() == dict.fromkeys(names, "passed")
