@@ -41,7 +41,7 @@ def test_next_leaves_optional_exercises_until_the_core_path_is_passed(run, shown
     Progress().record_verdict("spread", "passed", "")
     show_progress()
     assert "3 of 3 exercises passed</b> on the core path, and 0 of 2 optional" in shown[-1].html
-    assert "#Exercise:-center-★☆☆-(optional)" in shown[-1].html
+    assert '#cell-id=cell4"' in shown[-1].html and "center</code> (optional)" in shown[-1].html
     assert "01 First: 2 of 2 passed, and 0 of 2 optional" in shown[-1].words
 
 

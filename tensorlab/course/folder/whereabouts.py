@@ -37,6 +37,15 @@ def last_place(folder: Path) -> Place | None:
     return Place(path.name, cell if re.fullmatch(r"[\w-]+", cell, re.ASCII) else "")
 
 
+def statement_of(name: str, notebook: Path) -> str:
+    """The id of the cell above an exercise's, or nothing if there is none to be read."""
+    with suppress(Unusable, OSError):
+        cells = read_notebook(notebook)["cells"]
+        if at := _cell_of(name, cells):
+            return str(cells[at - 1].get("id", ""))
+    return ""
+
+
 def _cell_to_open(cells: list[Cell], catalog: Catalog, entries: Entries) -> str:
     """The last exercise that was checked, if its verdict links to the next. Otherwise the next itself."""
     code = "\n".join(map(code_of, cells))

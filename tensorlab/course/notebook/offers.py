@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from tensorlab.course.base.disk import course_folder
 from tensorlab.course.checking.declaration import Exercise
+from tensorlab.course.folder.whereabouts import statement_of
 from tensorlab.course.notebook.reopening import notebook_path, saved_cells
 from tensorlab.course.pictures import page
 from tensorlab.course.records.catalog import OPTIONAL, Catalog
@@ -32,7 +33,7 @@ def next_html(catalog: Catalog, entries: Entries) -> str:
     chapter = catalog.chapter(exercise.chapter)
     mark = f" {OPTIONAL}" if name in chapter.optional else ""
     words = page.prose(f"`{name}`{mark}, in {chapter.title}")
-    address = _address_of(exercise, mark)
+    address = _address_of(exercise)
     link = f'<a href="{escape(address)}">{words}</a>' if address else words
     return f'<p style="margin:6px 0">Next: {link}.</p>'
 
@@ -43,8 +44,11 @@ def address_of_file(file: Path) -> str:
     return quote(Path(os.path.relpath(file.resolve(), here)).as_posix())
 
 
-def _address_of(exercise: Exercise, mark: str) -> str:
+def _address_of(exercise: Exercise) -> str:
     is_here = any(f"Exercise: `{exercise.name}`" in cell["source"] for cell in saved_cells())
     file = notebook_path() if is_here else course_folder() / f"{exercise.chapter}.ipynb"
-    anchor = f"Exercise: {exercise.name} {exercise.stars}{mark}".replace(" ", "-")
-    return f"{address_of_file(file)}#{anchor}" if file and file.exists() else ""
+    if not (file and file.exists()):
+        return ""
+    # JupyterLab cannot find a heading with stars in it, as the browser encodes them.
+    cell = statement_of(exercise.name, file)
+    return f"{address_of_file(file)}#cell-id={quote(cell)}" if cell else address_of_file(file)

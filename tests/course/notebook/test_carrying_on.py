@@ -81,7 +81,7 @@ def test_running_again_gives_no_further_hint_and_those_asked_for_stay_open(cell,
 
 def test_next_is_counted_from_the_last_check_and_wraps_round(cell, shown, run):
     cell(f"{RIGHT['center']}\ncheck(center)")
-    assert 'href="01_first.ipynb#Exercise:-negate-' in shown[0].html
+    assert 'href="01_first.ipynb#cell-id=cell6"' in shown[0].html
     assert "Next: negate, in 01_first" in run("progress").out
     cell(f"{RIGHT['spread']}\ncheck(spread)\nfrom tensorlab.course import *\nshow_progress()")
     assert ">double</code>, in 01 First" in shown[1].html
