@@ -17,7 +17,7 @@ if _typing.TYPE_CHECKING:
     from tensorlab.course.notebook.predictions import predict
     from tensorlab.course.notebook.tracebacks import expect_error, full_tracebacks
     from tensorlab.course.pictures.graphs import show_graph
-    from tensorlab.course.pictures.plots import plot
+    from tensorlab.course.pictures.plots import live_plot, plot
     from tensorlab.course.pictures.tensors import show
 
 __all__ = [
@@ -29,6 +29,7 @@ __all__ = [
     "full_tracebacks",
     "hand_in",
     "hint",
+    "live_plot",
     "load_digits",
     "load_photo",
     "plot",
@@ -48,6 +49,7 @@ _HOMES = {
     "full_tracebacks": "notebook.tracebacks",
     "hand_in": "notebook.errands",
     "hint": "notebook.feedback",
+    "live_plot": "pictures.plots",
     "load_digits": "notebook.datasets",
     "load_photo": "notebook.datasets",
     "plot": "pictures.plots",

@@ -143,6 +143,15 @@ def descent(panel):
     panel.says("zigzags")
 
 
+def layers(panel):
+    panel.type("shape of x", "7, 63")
+    panel.says("0 (Linear) was given [7, 63], and raised an error")
+    panel.type("shape of x", "7, 64")
+    panel.draws("2 Linear [7, 10], 490 parameters")
+    panel.slide("layer", 2)
+    panel.says("turns [7, 48] into [7, 10]")
+
+
 DRIVERS = [
     dtypes,
     sampling,
@@ -155,6 +164,7 @@ DRIVERS = [
     gather,
     backward,
     descent,
+    layers,
 ]
 
 

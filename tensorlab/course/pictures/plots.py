@@ -1,11 +1,13 @@
-"""`plot`: lines and points, for losses and timings."""
+"""`plot` and `live_plot`: lines and points, for losses and timings."""
 
 import base64
 import io
 import reprlib
-from collections.abc import Collection
+import time
+from collections.abc import Collection, Iterable, Iterator
 from itertools import cycle
-from typing import Any
+from operator import length_hint
+from typing import Any, TypeVar
 
 import numpy as np
 from IPython import get_ipython
@@ -13,10 +15,15 @@ from IPython.display import display
 from matplotlib.figure import Figure
 
 from tensorlab.course.base.library import is_tensor
-from tensorlab.course.pictures.drawing import DIMENSION_COLOURS
+from tensorlab.course.pictures import page
+from tensorlab.course.pictures.charts import curves
+from tensorlab.course.pictures.drawing import DIMENSION_COLOURS, Drawing
 
 INK = "#7b7b7b"  # A PNG cannot follow the theme. This grey stands out equally on white and on black.
 WIDTH, HEIGHT = 560, 300
+REDRAW_SECONDS = 0.15
+NOTHING = {"text/plain": ""}
+Step = TypeVar("Step")
 
 
 def plot(
@@ -61,6 +68,44 @@ def plot(
         axes.legend(frameon=False, labelcolor=INK)
     words = f"{title + ': a' if title else 'A'} plot of {', '.join(series)}"
     _publish(figure, words + (f" against {xlabel}" if xlabel else ""))
+
+
+def live_plot(steps: Iterable[Step], /, *, xlabel: str = "", **series: list[Any]) -> Iterator[Step]:
+    """Go through `steps`, and draw each named list while the loop appends to it.
+
+    Write `for epoch in live_plot(range(40), loss=losses):`. Each list is drawn against 1, 2, 3…
+    """
+    if not series:
+        raise TypeError("Name the lists that the loop fills, as in live_plot(range(40), loss=losses).")
+    for name, values in series.items():
+        if not isinstance(values, list):
+            raise TypeError(f"{name} must be a list that the loop appends to, not {reprlib.repr(values)}.")
+    return _redrawing(iter(steps), length_hint(steps), xlabel, series)
+
+
+def _redrawing(steps: Iterator[Step], count: int, xlabel: str, series: dict[str, Any]) -> Iterator[Step]:
+    def picture() -> Drawing:
+        return curves({name: _numbers(name, values) for name, values in series.items()}, count, xlabel)
+
+    # nbval sees no update of an output. So this one starts and ends empty, and the last picture follows it.
+    passing = display(NOTHING, raw=True, display_id=True) if get_ipython() else None
+    due = 0.0
+    try:
+        for step in steps:
+            yield step
+            if time.monotonic() >= due:
+                so_far = picture()  # Outside a notebook too, so that a bad value is reported at once.
+                if passing:
+                    passing.update(
+                        {"text/plain": so_far.description, "text/html": page.still([so_far])}, raw=True
+                    )
+                due = time.monotonic() + REDRAW_SECONDS
+    except GeneratorExit:  # The loop was left early, by `break` or by an error. What it did is still drawn.
+        pass
+    if passing:
+        passing.update(NOTHING, raw=True)
+    last = picture()
+    page.publish(page.still([last]), last.description)
 
 
 def _literal(words: str) -> str:

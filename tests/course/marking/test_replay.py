@@ -48,6 +48,11 @@ def replayed(monkeypatch):
     return replays
 
 
+def test_a_loop_over_live_plot_still_runs_in_a_replay(statuses):
+    loop = "losses = []\nfor K in live_plot(range(3), loss=losses):\n    losses.append(K)"
+    assert statuses("from tensorlab.course import live_plot", loop, HIDDEN)["double"] == "passed"
+
+
 @pytest.mark.parametrize(
     ("answer", "status", "is_replayed"),
     [

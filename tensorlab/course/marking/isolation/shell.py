@@ -64,7 +64,7 @@ def start_shell(check: Callable[..., None]) -> InteractiveShell:
         setattr(course, name, nothing)
     explore = sys.modules[f"{course.__name__}.explore"] = ModuleType("explore")
     vars(explore)["__getattr__"] = _an_explorer
-    vars(course).update(check=check, explore=explore)
+    vars(course).update(check=check, explore=explore, live_plot=_only_the_steps)
     vars(builtins)["input"] = vars(getpass)["getpass"] = lambda *_, **__: ""
     sys.breakpointhook = nothing
     vars(os)["system"] = vars(subprocess)["call"] = lambda *_, **__: 0
@@ -76,6 +76,10 @@ def _an_explorer(name: str) -> Callable[..., None]:
     if name.startswith("_"):
         raise AttributeError(name)
     return nothing
+
+
+def _only_the_steps(steps: object, /, **_: object) -> object:
+    return steps
 
 
 def _no_command(*command: Any, **options: Any) -> subprocess.CompletedProcess[Any]:

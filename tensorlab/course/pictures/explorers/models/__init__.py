@@ -1,0 +1,1 @@
+"""Explorers of networks and their layers."""
