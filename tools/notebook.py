@@ -31,6 +31,7 @@ from tensorlab.course.pictures.page import WIDGET_VIEW
 
 ROOT = Path(__file__).resolve().parents[1]
 LIBRARY_IMPORT = "import tensorlab as torch"
+DOWNLOADS = "nbval-skip"  # The tag of a cell that needs a download. It is stored without being run.
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -106,7 +107,9 @@ def with_installed_check(notebook: NotebookNode) -> NotebookNode:
 
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+    """Those that run by themselves, with no download."""
+    cells = (cell for cell in notebook.cells if cell.cell_type == "code")
+    return [cell for cell in cells if DOWNLOADS not in cell.metadata.get("tags", [])]
 
 
 def on_pytorch(notebook: NotebookNode) -> NotebookNode:
@@ -162,6 +165,7 @@ def execute(
     assert manager.kernel_spec
     manager.kernel_spec.argv = [str(python), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     client = NotebookClient(notebook, km=manager, timeout=600, record_timing=False, store_widget_state=False)
+    client.skip_cells_with_tag = DOWNLOADS
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         client.execute(cwd=str(folder or scratch), env=variables, cleanup_kc=True)
     return tidy(notebook)

@@ -10,7 +10,8 @@ import typing as _typing
 
 if _typing.TYPE_CHECKING:
     from tensorlab.course import explore
-    from tensorlab.course.notebook.datasets import load_digits, load_photo
+    from tensorlab.course.notebook.datasets import load_digits, load_photo, load_text
+    from tensorlab.course.notebook.datasets.pretrained import load_gpt2
     from tensorlab.course.notebook.drills import drill
     from tensorlab.course.notebook.errands import fresh_stub, hand_in
     from tensorlab.course.notebook.feedback import check, hint, show_progress, solution
@@ -31,7 +32,9 @@ __all__ = [
     "hint",
     "live_plot",
     "load_digits",
+    "load_gpt2",
     "load_photo",
+    "load_text",
     "plot",
     "predict",
     "show",
@@ -51,7 +54,9 @@ _HOMES = {
     "hint": "notebook.feedback",
     "live_plot": "pictures.plots",
     "load_digits": "notebook.datasets",
+    "load_gpt2": "notebook.datasets.pretrained",
     "load_photo": "notebook.datasets",
+    "load_text": "notebook.datasets",
     "plot": "pictures.plots",
     "predict": "notebook.predictions",
     "show": "pictures.tensors",

@@ -11,12 +11,14 @@ from tensorlab.course.pictures.explorers.gather_explorer import gather
 from tensorlab.course.pictures.explorers.indexing_explorer import indexing
 from tensorlab.course.pictures.explorers.joining_explorer import joining
 from tensorlab.course.pictures.explorers.matmul_explorer import matmul
+from tensorlab.course.pictures.explorers.models.attention_explorer import attention
 from tensorlab.course.pictures.explorers.models.layers_explorer import layers
 from tensorlab.course.pictures.explorers.reductions_explorer import reductions
 from tensorlab.course.pictures.explorers.sampling_explorer import sampling
 from tensorlab.course.pictures.explorers.storage_explorer import storage
 
 __all__ = [
+    "attention",
     "backward",
     "broadcasting",
     "descent",

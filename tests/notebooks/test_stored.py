@@ -31,7 +31,9 @@ def test_notebook_is_small_and_holds_no_widget_state(chapter, stored):
     assert stored == tidy(read(chapter)), "Store it with: python -m tools.notebook refresh"
 
 
-def test_no_cell_is_hidden_from_nbval(stored):
+def test_no_cell_but_the_download_is_hidden_from_nbval(chapter, stored):
+    hidden = [cell for cell in stored.cells if cell.cell_type == "code" and cell not in code_cells(stored)]
+    assert len(hidden) == (2 if chapter.stem == "15_attention" else 0)  # parity/test_gpt2.py runs them.
     for cell in code_cells(stored):
         assert set(cell.metadata.get("tags", [])) <= {"tensorlab-only"}
         assert not re.search(r"#\s*(NBVAL_|PYTEST_VALIDATE)", cell.source)

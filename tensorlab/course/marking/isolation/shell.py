@@ -18,7 +18,7 @@ from traitlets.config import Config
 
 import tensorlab.course as course
 
-STILL_WORKING = ("expect_error", "load_digits", "load_photo")  # A cell's own code depends on these.
+STILL_WORKING = ("expect_error", "load_digits", "load_photo", "load_text")  # Cells depend on these.
 IDLE_MAGICS = {
     *("autosave", "clear", "connect_info", "edit", "less", "man", "more", "qtconsole"),  # A kernel's own.
     *("conda", "mamba", "micromamba", "pip", "uv", "debug", "pdb", "pinfo", "pinfo2"),

@@ -1,4 +1,4 @@
-"""The course's photograph and handwritten digits. CREDITS.md gives their sources and licences."""
+"""The course's photograph, digits and book. CREDITS.md gives their sources and licences."""
 
 from importlib.resources import files
 from typing import Any
@@ -28,3 +28,8 @@ def load_digits() -> tuple[Any, Any]:
         table = np.loadtxt(file, delimiter=",", dtype=np.int64)
     images = table[:, :-1].reshape(-1, 8, 8).astype(np.float32)
     return torch.tensor(images), torch.tensor(table[:, -1].copy())
+
+
+def load_text() -> str:
+    """Alice's Adventures in Wonderland, by Lewis Carroll (public domain), as one long line."""
+    return " ".join((files(__name__) / "alice.txt").read_text(encoding="utf-8").split())
