@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from tensorlab.course.base.disk import course_folder
+from tensorlab.course.base.editors import file_open_in_vs_code
 from tensorlab.course.checking.declaration import Exercise
 from tensorlab.course.folder.whereabouts import statement_of
 from tensorlab.course.notebook.reopening import notebook_path, saved_cells
@@ -49,6 +50,8 @@ def _address_of(exercise: Exercise) -> str:
     file = notebook_path() if is_here else course_folder() / f"{exercise.chapter}.ipynb"
     if not (file and file.exists()):
         return ""
+    if file_open_in_vs_code():  # With a `#`, it opens a second view of the notebook, whose cells are blank.
+        return "" if is_here else address_of_file(file)
     # JupyterLab cannot find a heading with stars in it, as the browser encodes them.
     cell = statement_of(exercise.name, file)
     return f"{address_of_file(file)}#cell-id={quote(cell)}" if cell else address_of_file(file)

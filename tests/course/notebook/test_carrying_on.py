@@ -139,6 +139,23 @@ def test_on_colab_the_notebook_comes_from_the_page_and_the_zip_is_downloaded(sho
     assert (record["name"], set(record["verdicts"].values())) == ("Ada", {"passed"})
 
 
+def test_in_vs_code_the_notebooks_folder_counts_wherever_the_kernel_starts(cell, shown, monkeypatch):
+    folder = Path.cwd()
+    save(FIRST, worked())
+    monkeypatch.delenv("JPY_SESSION_NAME")
+    monkeypatch.chdir(folder.parent)
+    cell(f"__vsc_ipynb_file__ = {str(folder / FIRST)!r}\n{HEADER}")
+    cell("from tensorlab.course import hand_in, show\nshow(torch.ones(2))")
+    assert "vscode-theme" in shown[0].html
+    for name in ("double", "center", "negate"):
+        cell(f"{RIGHT[name]}\ncheck({name})")
+    assert 'href="02_second.ipynb"' in shown[0].html
+    assert len(Progress(folder).statuses()) == 3
+    cell("hand_in('Ada')")
+    assert str(folder / "my-work.zip") in shown[0].html and "href" not in shown[0].html
+    assert os.listdir() == ["my-course"]
+
+
 def test_start_opens_the_notebook_last_worked_in_at_its_next_exercise():
     def address():
         return next(word for word in jupyterlab_command(FOLDER, []) if "default_url" in word).split("=")[1]
