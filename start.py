@@ -8,6 +8,8 @@ python3 start.py test --gpu                     the library, solutions and noteb
 
 --cpu          do not install CuPy, even where there is an NVIDIA driver
 --no-install   use the Python that runs this script as it is, such as a conda environment
+--part NAME    with --gpu: only library, operations, course, programs or notebooks
+--wheels DIR   with --gpu: as --no-install, but first add the missing test tools from DIR, offline
 """
 
 # This file keeps to syntax that every Python understands, so that an old one can be told what to do.

@@ -30,6 +30,8 @@ VARIANTS: dict[str, dict[str, Any]] = {
 }
 SQUARE_ONLY = ("matmul", "sum dims (0,2,3)")
 WIDTHS, BATCH, ROUNDS = [784, 4096, 4096, 10], 4096, 3
+CHANNELS, IMAGES = [64, 128], 2048
+TRANSFORMER_WIDTH, TEXTS = 512, (128, 256)
 
 
 def timed(libraries: list[Any], runs: Sequence[Callable[[], object]], budget: float) -> list[float]:
@@ -77,6 +79,14 @@ def compare(libraries: list[Any], shrink: int = 1, budget: float = 0.03) -> None
     report("training step", ours, theirs)
     ours, theirs = map(peak_bytes, libraries, steps)
     report("its peak memory", ours, theirs, "MiB", 2**-20)
+    images, channels = (IMAGES // shrink, 3, 32, 32), [max(each // shrink, 2) for each in CHANNELS]
+    steps = [workloads.convolutional_step(each, images, channels, "cuda") for each in libraries]
+    ours, theirs = timed(libraries, steps, budget)
+    report("training step, convolutional", ours, theirs)
+    texts, width = tuple(each // shrink for each in TEXTS), max(TRANSFORMER_WIDTH // shrink, 32)
+    steps = [workloads.transformer_step(each, texts, width, "cuda") for each in libraries]
+    ours, theirs = timed(libraries, steps, budget)
+    report("training step, transformer", ours, theirs)
 
 
 def main() -> None:

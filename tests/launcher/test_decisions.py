@@ -72,7 +72,6 @@ def test_failed_cupy_install_is_reported_once_and_does_not_stop_the_course(envir
     [
         ([], {"parity", "browser", "packaging"}, "cpu"),
         (["--all"], set(), "cpu"),
-        (["--gpu"], {"launcher", "browser", "packaging"}, "cuda"),
     ],
 )
 def test_each_form_of_the_test_command_runs_its_suites(monkeypatch, flags, left_out, device):
@@ -86,6 +85,31 @@ def test_each_form_of_the_test_command_runs_its_suites(monkeypatch, flags, left_
     assert ("types" in arguments) == (flags == ["--all"])
     assert variables["TENSORLAB_TEST_DEVICE"] == device
     assert ("TENSORLAB_TEST_ALL" in variables) == (flags == ["--all"])
+
+
+@pytest.mark.parametrize(
+    ("flags", "parts"), [([], list(suites.GPU_PARTS)), (["--part", "course"], ["course"])]
+)
+def test_the_gpu_tests_run_in_parts_of_under_eight_minutes(monkeypatch, flags, parts):
+    monkeypatch.setattr(suites, "require", lambda *_: None)
+    monkeypatch.setattr(suites, "run_checks", lambda checks, python, root, variables: (checks, variables))
+    checks, variables = commands.run_tests(commands.ROOT, ["--gpu", "--no-install", *flags])
+    assert [check.name for check in checks if check.seconds < 8 * 60] == parts
+    assert variables["TENSORLAB_TEST_DEVICE"] == "cuda"
+    assert variables["PYTHONPATH"].startswith(str(commands.ROOT))
+    paths = [word for check in checks for word in check.python_arguments if word.startswith("tests/")]
+    assert paths and all((commands.ROOT / path).exists() for path in paths)
+
+
+def test_a_part_that_runs_past_its_time_is_stopped_and_fails(tmp_path, capsys):
+    endless = suites.Check("endless", ("-c", "import time; time.sleep(600)"), seconds=0.5)
+    assert suites.run_checks([endless], Path(sys.executable), tmp_path, {}) == 1
+    assert "Stopping endless" in capsys.readouterr().out
+
+
+def test_a_folder_without_wheels_is_refused(tmp_path):
+    with pytest.raises(SetupError, match="no wheels"):
+        commands.run_tests(commands.ROOT, ["--gpu", "--wheels", str(tmp_path)])
 
 
 def test_one_failed_check_fails_the_run_but_not_the_later_checks(tmp_path, capsys):

@@ -8,7 +8,7 @@ import tensorlab
 from tests.backends.gpu_switch import REAL_GPU
 
 assert torch.__version__.startswith("2.13.0") or REAL_GPU, "PyTorch 2.13.0 is the reference"
-DEVICE = "cuda" if REAL_GPU else "cpu"
+DEVICE = "cuda" if REAL_GPU and torch.cuda.is_available() else "cpu"  # Where PyTorch runs.
 DTYPES = [getattr(torch, each._name) for each in tensorlab.core.dtypes.ALL]
 NO_MEMORY = "a tensor with no memory: on the meta device, or broken by the error input before"
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from tools.launcher import suites
 from tools.launcher.environment import Environment, SetupError, say
 from tools.launcher.gpu import add_cupy
+from tools.launcher.wheels import install_from_wheels
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -63,21 +64,30 @@ def run_tests(root: Path, arguments: list[str]) -> int:
     parser = _parser("start.py test")
     parser.add_argument("--all", action="store_true")
     parser.add_argument("--gpu", action="store_true")
+    parser.add_argument("--part", action="append", choices=suites.GPU_PARTS)
+    parser.add_argument("--wheels", type=Path)
     options = parser.parse_args(arguments)
     if options.gpu and options.cpu:
         parser.error("--gpu and --cpu contradict each other.")
+    if not options.gpu and (options.part or options.wheels):
+        parser.error("--part and --wheels go with --gpu.")
+    if options.wheels:
+        install_from_wheels(options.wheels, root)
+        options.no_install = True
     if options.all:
         suites.require_chromium()
 
     python = Path(sys.executable)
     if not options.no_install:
         environment = Environment(root)
-        environment.prepare(["test", "dev"] if options.all else ["test"])
+        environment.prepare(["test", *["dev"] * options.all, *["gpu"] * options.gpu])
         if options.gpu:
             add_cupy(environment, retry=True)
         python = environment.python
 
     variables = _activated(python) | {"TENSORLAB_TEST_DEVICE": "cuda" if options.gpu else "cpu"}
+    if options.gpu and options.no_install:  # The notebooks' kernels must find this checkout.
+        variables["PYTHONPATH"] = os.pathsep.join(filter(None, [str(root), os.environ.get("PYTHONPATH")]))
     if options.all:
         variables["TENSORLAB_TEST_ALL"] = "1"  # A test that lacks a program then fails, rather than skips.
     if options.gpu:
@@ -86,9 +96,10 @@ def run_tests(root: Path, arguments: list[str]) -> int:
         if not options.no_install:
             _add_pytorch(environment)
         suites.require(python, root, "import torch", "The parity tests need PyTorch, so no test was run.")
-    return suites.run_checks(
-        suites.choose_checks(everything=options.all, gpu=options.gpu), python, root, variables
-    )
+    checks = suites.gpu_checks(options.part) if options.gpu else []
+    if options.all or not options.gpu:
+        checks += suites.choose_checks(everything=options.all)
+    return suites.run_checks(checks, python, root, variables)
 
 
 def _parser(name: str) -> argparse.ArgumentParser:

@@ -123,7 +123,7 @@ class Environment:
             if not self.has(group):
                 say(f"Installing the {group} tools.")
                 with self.step(group):
-                    self.install(self._project["dependency-groups"][group])
+                    self.install(self.group(group))
 
     def has(self, step: str) -> bool:
         """Whether `step` finished here, under the present lock file."""
@@ -139,6 +139,9 @@ class Environment:
         self._update_record({name: UNFINISHED})
         yield
         self._update_record({name: self._fingerprint(), "root": str(self.root)})
+
+    def group(self, name: str) -> list[str]:
+        return self._project["dependency-groups"][name]
 
     def extra(self, name: str) -> list[str]:
         return self._project["project"]["optional-dependencies"][name]
@@ -195,7 +198,7 @@ class Environment:
         if capture([self.python, "-m", "pip", "--version"]).returncode:
             self._create()
         with self.step("course"):
-            self.install(self._project["dependency-groups"]["start"], fast=False)
+            self.install(self.group("start"), fast=False)
             self.install(["--editable", "."])
             self._link_checkout()
 

@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import signal
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +12,6 @@ from tools.launcher.environment import SetupError, capture, say
 
 REFERENCE_PYTORCH = "2.13.0"
 NEEDS_MORE = ("parity", "browser", "packaging")  # PyTorch, Chromium and the network.
-NO_TENSORS = ("launcher", "browser", "packaging")
 # A file stays on one worker, as the cells of a notebook share a kernel.
 PYTEST = ("-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile")
 # With everything, the chapters are solved on Colab's versions instead. Both would take minutes more.
@@ -23,10 +24,30 @@ PROBE_GPU = "import tensorlab; tensorlab.ones(1, device='cuda').sum().item()"
 class Check:
     name: str
     python_arguments: tuple[str, ...]
+    seconds: float | None = None
 
 
-def choose_checks(*, everything: bool, gpu: bool) -> list[Check]:
-    left_out = () if everything else NO_TENSORS if gpu else NEEDS_MORE
+# A GPU is often rented by the minute, so its tests come in short parts, the most telling first.
+GPU_PART_SECONDS = 470
+SPREAD = ("-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "8")
+ON_CUDA = ("-k", "cuda or gpu")
+LIBRARY = ("backends/test_cuda.py", "autograd", "forms", "nn", "ops", "serialization", "test_einops.py")
+PROGRAMS = ("test_programs.py", "test_files.py", "test_small_modules.py")
+GPU_PARTS = {
+    "library": (*SPREAD, *ON_CUDA, *(f"tests/{each}" for each in LIBRARY)),
+    "operations": (*SPREAD, "tests/parity/test_operations_on_gpu.py"),
+    "course": (*SPREAD, "tests/backends/test_course_on_gpu.py"),
+    "programs": (*SPREAD, *(f"tests/parity/{each}" for each in PROGRAMS)),
+    "notebooks": (*SPREAD, "--dist", "loadfile", "--nbval", "notebooks"),
+}
+
+
+def gpu_checks(parts: list[str] | None) -> list[Check]:
+    return [Check(name, GPU_PARTS[name], GPU_PART_SECONDS) for name in parts or GPU_PARTS]
+
+
+def choose_checks(*, everything: bool) -> list[Check]:
+    left_out = () if everything else NEEDS_MORE
     skipped = [f"--deselect={SOLVED_CHAPTERS}"] if everything else []
     skipped += [f"--ignore=tests/{folder}" for folder in left_out]
     static = [
@@ -62,7 +83,21 @@ def run_checks(checks: list[Check], python: Path, root: Path, variables: dict[st
     failed = []
     for check in checks:
         say(f"\n== {check.name}")
-        if subprocess.run([python, *check.python_arguments], cwd=root, env=os.environ | variables).returncode:
+        if not _passes(check, python, root, os.environ | variables):
             failed.append(check.name)
     say(f"\nFailed: {', '.join(failed)}." if failed else "\nEvery check passed.")
     return 1 if failed else 0
+
+
+def _passes(check: Check, python: Path, root: Path, variables: dict[str, str]) -> bool:
+    with subprocess.Popen([python, *check.python_arguments], cwd=root, env=variables) as process:
+        try:
+            return process.wait(check.seconds) == 0
+        except subprocess.TimeoutExpired:
+            say(f"\nStopping {check.name}: it has run for {check.seconds} seconds.")
+            # As for Ctrl-C, pytest then stops its workers, and reports what had failed so far.
+            process.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(8)
+            process.kill()
+            return False
