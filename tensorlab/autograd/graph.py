@@ -226,10 +226,8 @@ def attach(
 
 
 def renamed(result: Tensor, name: str) -> Tensor:
-    """For a result that was composed from other operations: its last step takes the name of the whole."""
-    if (node := result.grad_fn) is not None:
-        node.__class__ = node_class(type(node).__mro__[1], name)
-    return result
+    """For a result that was composed from other operations: put the name of the whole on top of its steps."""
+    return record(result.detach(), name, (result, lambda grad: grad)) if result.requires_grad else result
 
 
 def _packed(value: Any) -> Any:

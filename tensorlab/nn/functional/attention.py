@@ -5,13 +5,12 @@ from __future__ import annotations
 import math
 
 from tensorlab.autograd.derivatives import widened
-from tensorlab.autograd.graph import is_tracked
+from tensorlab.autograd.graph import is_tracked, renamed
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import blank_like
 from tensorlab.core.errors import explained, table
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import function
-from tensorlab.nn.functional.compositions import known_as
 from tensorlab.nn.functional.layers import dropout
 
 
@@ -48,7 +47,7 @@ def scaled_dot_product_attention(
     weights = scores.softmax(-1) if attn_mask is None else _masked_softmax(scores, attn_mask)
     mixed = (dropout(weights, dropout_p) @ widened(value)).to(query._dtype)
     if _is_one_step_in_pytorch(query, key, value) and not dropout_p and not is_tracked(attn_mask):
-        return known_as("ScaledDotProductFlashAttentionForCpuBackward0", blank_like(query).copy_(mixed))
+        return renamed(blank_like(query).copy_(mixed), "ScaledDotProductFlashAttentionForCpuBackward0")
     return mixed
 
 

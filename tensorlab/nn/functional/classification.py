@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from tensorlab.autograd.derivatives import widened
-from tensorlab.autograd.graph import is_tracked, record
+from tensorlab.autograd.graph import is_tracked, record, renamed
 from tensorlab.autograd.modes import mode
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import common_device, result_like, working_array
@@ -16,7 +16,7 @@ from tensorlab.core.shapes import replaced
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import function
 from tensorlab.nn.functional.activations import logsigmoid
-from tensorlab.nn.functional.compositions import known_as, require_floats
+from tensorlab.nn.functional.compositions import require_floats
 from tensorlab.nn.functional.losses import checked, reduced, share_of_each
 
 
@@ -171,7 +171,7 @@ def _against_probabilities(
     if reduction == "mean":
         total = -widened(terms).sum()
         count = logs.numel() // max(logs._shape[dim], 1)
-        return known_as("DivBackward1", (total / count).to(terms._dtype))
+        return renamed((total / count).to(terms._dtype), "DivBackward1")
     return -reduced(terms.sum(dim), reduction, 1)
 
 

@@ -2,16 +2,9 @@
 
 from __future__ import annotations
 
-from tensorlab.autograd.derivatives import unchanged
-from tensorlab.autograd.graph import record
 from tensorlab.core import dtypes
 from tensorlab.core.errors import explained, table
 from tensorlab.core.tensor import Tensor
-
-
-def known_as(name: str, result: Tensor) -> Tensor:
-    """Put PyTorch's name for the whole on top of the steps that gave `result`. They find its gradient."""
-    return record(result.detach(), name, (result, unchanged))
 
 
 def is_channels_last(images: Tensor) -> bool:

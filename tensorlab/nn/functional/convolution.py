@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 
 from tensorlab.autograd.derivatives import widened
-from tensorlab.autograd.graph import Gradients
+from tensorlab.autograd.graph import Gradients, renamed
 from tensorlab.autograd.joint import record_together
 from tensorlab.core.errors import explained, table
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import function
-from tensorlab.nn.functional.compositions import channels_advice, known_as, laid_out_as, require_one_dtype
+from tensorlab.nn.functional.compositions import channels_advice, laid_out_as, require_one_dtype
 from tensorlab.nn.functional.windows import (
     Sizes,
     Window,
@@ -128,7 +128,7 @@ def _in_parts(images: Tensor, weight: Tensor, bias: Tensor | None, window: Windo
     if len(images) <= at_once:
         return _convolve(images, weight, bias, window, groups)
     parts = [_convolve(part, weight, bias, window, groups) for part in images.split(at_once)]
-    return known_as("ConvolutionBackward0", laid_out_as(images, cat(parts)))
+    return renamed(laid_out_as(images, cat(parts)), "ConvolutionBackward0")
 
 
 def kernel_window(size: tuple[int, ...], stride: Sizes, padding: Sizes | str, dilation: Sizes) -> Window:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tensorlab.autograd.derivatives import widened
-from tensorlab.autograd.graph import record
+from tensorlab.autograd.graph import record, renamed
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import blank_like
 from tensorlab.core.errors import explained, table
@@ -11,7 +11,7 @@ from tensorlab.core.promotion import common_dtype
 from tensorlab.core.shapes import Dims, as_int
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import function
-from tensorlab.nn.functional.compositions import known_as, require_one_dtype
+from tensorlab.nn.functional.compositions import require_one_dtype
 from tensorlab.ops.creation.ranges import arange
 from tensorlab.ops.shapes.expanding import broadcast_tensors
 
@@ -156,7 +156,7 @@ def normalize(input: Tensor, p: float = 2.0, dim: Dims = 1, eps: float = 1e-12) 
     """
     values = widened(input)
     directions = values / values.norm(p, dim, keepdim=True).clamp_min(eps).expand_as(input)
-    return directions if values is input else known_as("DivBackward0", directions.to(input._dtype))
+    return directions if values is input else renamed(directions.to(input._dtype), "DivBackward0")
 
 
 @function()

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from tensorlab.autograd.derivatives import widened
-from tensorlab.autograd.graph import record
+from tensorlab.autograd.graph import record, renamed
 from tensorlab.core import dtypes
 from tensorlab.core.errors import warn
 from tensorlab.core.promotion import common_dtype
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import function
-from tensorlab.nn.functional.compositions import known_as
 
 
 def checked(reduction: str) -> str:
@@ -99,7 +98,7 @@ def huber_loss(input: Tensor, target: Tensor, reduction: str = "mean", delta: fl
     if delta <= 0:
         raise RuntimeError("huber_loss does not support non-positive values for delta.")
     loss = _square_then_straight(input, target, delta, reduction)
-    return known_as("HuberLossBackward0", loss.to(common_dtype(input, target)))
+    return renamed(loss.to(common_dtype(input, target)), "HuberLossBackward0")
 
 
 @function(top_level=False)
@@ -115,4 +114,4 @@ def smooth_l1_loss(input: Tensor, target: Tensor, *, reduction: str = "mean", be
     if beta < 0:
         raise RuntimeError("smooth_l1_loss does not support negative values for beta.")
     loss = _square_then_straight(input, target, beta, reduction) / beta
-    return known_as("SmoothL1LossBackward0", loss.to(common_dtype(input, target)))
+    return renamed(loss.to(common_dtype(input, target)), "SmoothL1LossBackward0")

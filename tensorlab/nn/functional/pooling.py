@@ -6,13 +6,13 @@ import math
 from typing import Any
 
 from tensorlab.autograd.derivatives import widened
-from tensorlab.autograd.graph import record
+from tensorlab.autograd.graph import record, renamed
 from tensorlab.core import dtypes
 from tensorlab.core.arrays import result_like
 from tensorlab.core.shapes import Shape, as_int
 from tensorlab.core.tensor import Tensor
 from tensorlab.forms.define import function
-from tensorlab.nn.functional.compositions import known_as, laid_out_as, require_floats
+from tensorlab.nn.functional.compositions import laid_out_as, require_floats
 from tensorlab.nn.functional.windows import (
     Sizes,
     Window,
@@ -131,7 +131,7 @@ def avg_pool2d(
     counted = images.new_ones(1, 1, *sizes)
     cells = _cells_counted(counted, window, count_include_pad)
     means = batch_first(cut(images, window).sum(1) / (divisor_override or cells))
-    return known_as("AvgPool2DBackward0", _like(input, means.to(input._dtype)))
+    return renamed(_like(input, means.to(input._dtype)), "AvgPool2DBackward0")
 
 
 def _cells_counted(ones: Tensor, window: Window, with_padding: bool) -> Tensor:
@@ -185,7 +185,7 @@ def adaptive_avg_pool2d(input: Tensor, output_size: int | tuple[int | None, int 
     if min(counts) < 1 or 0 in input._shape[-2:]:
         raise RuntimeError(f"adaptive_avg_pool2d: cannot pool {list(input._shape[-2:])} to {counts}")
     means = _means_of_parts(_means_of_parts(widened(input), -1, counts[1]), -2, counts[0])
-    return known_as("AdaptiveAvgPool2DBackward0", laid_out_as(input, means.to(input._dtype)))
+    return renamed(laid_out_as(input, means.to(input._dtype)), "AdaptiveAvgPool2DBackward0")
 
 
 def _means_of_parts(input: Tensor, dim: int, count: int) -> Tensor:

@@ -11,13 +11,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from tensorlab.autograd.derivatives import widened
-from tensorlab.autograd.graph import record
+from tensorlab.autograd.graph import record, renamed
 from tensorlab.core import dtypes
 from tensorlab.core.errors import explained, table
 from tensorlab.core.shapes import Shape, one_or_many
 from tensorlab.core.tensor import Number, Tensor
 from tensorlab.forms.define import function
-from tensorlab.nn.functional.compositions import known_as, require_floats
+from tensorlab.nn.functional.compositions import require_floats
 
 Sizes: TypeAlias = int | Sequence[int]  # One number for all the dimensions, or one for each.
 
@@ -149,7 +149,7 @@ def unfold(
     _require_floats_or_bools("im2col_out_cpu", input)
     require_fit("The calculated shape of the array of sliding blocks is too small", window, images._shape[2:])
     columns = batch_first(cut(images, window).flatten(2, 3).flatten(0, 1))
-    return known_as("Im2ColBackward0", columns if input.ndim == 4 else columns[0])
+    return renamed(columns if input.ndim == 4 else columns[0], "Im2ColBackward0")
 
 
 @function(top_level=False)
@@ -177,7 +177,7 @@ def fold(
         raise explained(RuntimeError, phrase, table(input=input._shape), rule)
     windows = batch_last(columns).view(columns._shape[1] // cells, cells, *counts, len(columns))
     images = fold_back(windows, window, sizes)
-    return known_as("Col2ImBackward0", images if input.ndim == 3 else images[0])
+    return renamed(images if input.ndim == 3 else images[0], "Col2ImBackward0")
 
 
 def _require_floats_or_bools(name: str, input: Tensor) -> None:
