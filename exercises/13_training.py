@@ -263,6 +263,15 @@ def _features(*shape: int) -> Any:
     return tensor(values.reshape(shape), "float32", requires_grad=True)
 
 
+def _with_its_gradient(torch, answer, x, p, training):
+    result = answer(x, p, training)
+    if torch.is_tensor(result) and result.requires_grad and result.shape == x.shape:
+        (slopes,) = torch.autograd.grad(result.sum(), x, retain_graph=True, allow_unused=True)
+        is_right = slopes is None or torch.allclose(slopes * x, result, rtol=1e-4)
+        assert is_right, "Each element's gradient should be multiplied by the same number as its value."
+    return result
+
+
 @exercise(
     examples=[
         (_features(2, 3), 0.25, False),
@@ -273,6 +282,7 @@ def _features(*shape: int) -> Any:
     ],
     kind="build",
     tracked=True,
+    call=_with_its_gradient,
     rules=[forbid("dropout", "dropout1d", "dropout2d", "dropout3d", "native_dropout", "manual_seed")],
 )
 def dropout_by_hand(x: np.ndarray, p: float, training: bool) -> np.ndarray:

@@ -12,6 +12,7 @@ from tensorlab.course.pictures.explorers.indexing_explorer import indexing
 from tensorlab.course.pictures.explorers.joining_explorer import joining
 from tensorlab.course.pictures.explorers.matmul_explorer import matmul
 from tensorlab.course.pictures.explorers.models.attention_explorer import attention
+from tensorlab.course.pictures.explorers.models.convolution_explorer import convolution
 from tensorlab.course.pictures.explorers.models.layers_explorer import layers
 from tensorlab.course.pictures.explorers.reductions_explorer import reductions
 from tensorlab.course.pictures.explorers.sampling_explorer import sampling
@@ -21,6 +22,7 @@ __all__ = [
     "attention",
     "backward",
     "broadcasting",
+    "convolution",
     "descent",
     "dtypes",
     "gather",

@@ -152,6 +152,14 @@ def layers(panel):
     panel.says("turns [7, 48] into [7, 10]")
 
 
+def convolution(panel):
+    panel.choose("stride", "2")
+    panel.choose("padding", "2")
+    panel.says("(32 + 2×2 - 3) // 2 + 1 = 17")
+    panel.slide("row of y", 3)
+    panel.draws("x, padded [36, 46], marked at row 6, column 24")
+
+
 DRIVERS = [
     dtypes,
     sampling,
@@ -165,6 +173,7 @@ DRIVERS = [
     backward,
     descent,
     layers,
+    convolution,
 ]
 
 
@@ -249,3 +258,20 @@ def test_pictures_questions_and_errors_work_in_a_notebook(lab, theme):
     expect(error).to_contain_text("The size of tensor a (3) must match")
     expect(error).to_contain_text("torch.ones(4, 3) + torch.ones(4)")
     expect(error).not_to_contain_text(".py:")
+
+
+def test_live_curves_show_while_the_loop_runs_and_leave_one_picture(lab):
+    loop = """\
+losses = []
+for step in live_plot(range(2), loss=losses):
+    losses.append(float(input()) if step else 3.0)"""
+    notebook = lab.open([IMPORTS, loop])
+    notebook.run(0)
+    notebook.cell(1).locator(".cm-content").click()
+    notebook.page.keyboard.press("ControlOrMeta+Enter")
+    pictures = notebook.output(1).locator("img")
+    expect(pictures).to_have_attribute("alt", "Curves, which end at: loss 3")
+    notebook.output(1).locator("input").fill("1")
+    notebook.output(1).locator("input").press("Enter")
+    expect(pictures.last).to_have_attribute("alt", "Curves, which end at: loss 1")
+    expect(pictures).to_have_count(1)

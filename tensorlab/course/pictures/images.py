@@ -15,6 +15,7 @@ from tensorlab.course.pictures.excerpts import facts, number
 from tensorlab.course.pictures.grids import heading
 
 MAX_IMAGES = 24
+BORDER = 5  # Room above and to the left of an image, for the bars that name its dims.
 MAX_PIXELS = 50_000  # In all the images of one tensor. Beyond that, rows and columns are skipped.
 
 
@@ -45,7 +46,7 @@ def images(tensor: Any, title: str, layout: str, names: Sequence[str] | None = N
     room = _tile_side(count, longest)
     zoom = max(room // longest, 1) if longest <= 256 else room / longest
     box = Box(0, 0, max(size["W"] * zoom, 4), max(size["H"] * zoom, 4))
-    tiles = [_tile(image, box, layout) for image in pixels]
+    tiles = [tile(image, box, layout) for image in pixels]
     if "N" in layout:
         numbers = [draw.chip(str(n), draw.dimension_colour(0), size=SMALL) for n in range(count)]
         tiles = [draw.column(pair, gap=3) for pair in zip(numbers, tiles, strict=True)]
@@ -99,15 +100,15 @@ def _to_bytes(batch: np.ndarray, is_float: bool) -> tuple[np.ndarray, str]:
     return pixels, note
 
 
-def _tile(pixels: np.ndarray, box: Box, layout: str) -> Drawing:
+def tile(pixels: np.ndarray, box: Box, layout: str) -> Drawing:
     # GIF, because PNG's bytes vary with the machine's zlib, and stored outputs are compared exactly.
     file = io.BytesIO()
     Image.fromarray(pixels.squeeze(-1) if pixels.shape[-1] == 1 else pixels).quantize().save(file, "GIF")
     address = "data:image/gif;base64," + base64.b64encode(file.getvalue()).decode()
-    box = box._replace(x=5, y=5)
+    box = box._replace(x=BORDER, y=BORDER)
     sharp = "image-rendering:pixelated"
     svg = draw.element("image", href=address, **box._asdict(), preserveAspectRatio="none", style=sharp)
     svg += draw.rectangle(box, "none", 0, radius=0, stroke=GREY, stroke_width=0.5)
-    svg += draw.rectangle(Box(5, 0, box.width, 3), draw.dimension_colour(layout.index("W")), 1, 1.5)
-    svg += draw.rectangle(Box(0, 5, 3, box.height), draw.dimension_colour(layout.index("H")), 1, 1.5)
+    svg += draw.rectangle(Box(BORDER, 0, box.width, 3), draw.dimension_colour(layout.index("W")), 1, 1.5)
+    svg += draw.rectangle(Box(0, BORDER, 3, box.height), draw.dimension_colour(layout.index("H")), 1, 1.5)
     return Drawing(*box.point(1, 1), svg)

@@ -89,7 +89,7 @@ def test_drills_are_varied_and_accept_the_true_answer_but_no_other(topic):
     assert failures < 60
 
 
-@pytest.mark.parametrize("maker", dict.fromkeys(makers_for("mixed")), ids=lambda maker: maker.__name__)
+@pytest.mark.parametrize("maker", dict.fromkeys(makers_for(list(TOPICS))), ids=lambda maker: maker.__name__)
 def test_each_kind_has_more_questions_than_a_drill_remembers(maker):
     random = Random(0)
     assert len({maker(random) for _ in range(200)}) > 16
@@ -172,3 +172,7 @@ def test_a_stored_drill_is_the_same_on_every_run(shown):
 def test_an_unknown_topic_lists_the_real_ones():
     with pytest.raises(ValueError, match="'view or copy'"):
         drill("views")
+
+
+def test_a_mixed_drill_asks_nothing_about_convolution():
+    assert not set(makers_for("mixed")) & set(makers_for("convolution"))

@@ -9,6 +9,7 @@ from tensorlab.course.base.wording import commas
 from tensorlab.course.notebook import outcomes
 from tensorlab.course.notebook.drills import about_shapes as shapes
 from tensorlab.course.notebook.drills import about_values as values
+from tensorlab.course.notebook.drills import about_windows as windows
 from tensorlab.course.notebook.drills.questions import Maker, Question
 
 # A maker that is listed twice is asked twice as often.
@@ -27,6 +28,8 @@ TOPICS: dict[str, list[Maker]] = {
     "selection": [values.gathering, values.selecting],
     "gradient": [values.slope, values.vector_gradient, values.accumulation],
 }
+FIRST_PART = list(TOPICS)  # What "mixed" asks about. The later topics must be asked for by name.
+TOPICS["convolution"] = [*[windows.convolved] * 3, *[windows.pooled] * 2, windows.kernels, windows.unfolded]
 # After a miss, so many questions on: the same one again, and later a new one of its kind.
 SAME_AGAIN, SIMILAR = 3, 6
 REMEMBERED = 8  # A new question differs from this many before it.
@@ -41,7 +44,7 @@ class Turn:
 
 def makers_for(topic: str | Sequence[str]) -> list[Maker]:
     if topic == "mixed":
-        topic = list(TOPICS)
+        topic = FIRST_PART
     topics = topic if isinstance(topic, list | tuple) else [topic]
     if not topics or not all(isinstance(name, str) and name in TOPICS for name in topics):
         known = commas(map(repr, TOPICS))
