@@ -21,7 +21,10 @@ START_JUPYTERLAB = """
 import subprocess, sys
 command = [sys.executable, "-m", "tensorlab", "start", "mine", "--no-browser"]
 server = subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8")
-print(next((line for line in server.stderr if "/lab/tree/00_welcome.ipynb" in line), "It did not start."))
+for line in server.stderr:
+    print(line)
+    if "/lab/tree/00_welcome.ipynb" in line:
+        break
 server.terminate()
 server.communicate()
 """
@@ -56,7 +59,8 @@ def test_every_command_has_its_help(python, tmp_path):
 
 def test_the_course_is_started_solved_and_graded(python, tmp_path, monkeypatch):
     monkeypatch.setenv("JUPYTER_RUNTIME_DIR", str(tmp_path / "runtime"))
-    assert "00_welcome.ipynb" in run(python, "-c", START_JUPYTERLAB, cwd=tmp_path)
+    log = run(python, "-c", START_JUPYTERLAB, cwd=tmp_path)
+    assert "/lab/tree/00_welcome.ipynb" in log and "--upgrade ipywidgets" in log
     welcome, mine = chapters()[0], tmp_path / "mine"
     solved = execute(with_solutions(read(welcome), welcome.stem), mine, save_progress=True, python=python)
     assert_full_marks(solved, mine, python)

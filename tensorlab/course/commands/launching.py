@@ -6,10 +6,12 @@ import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from importlib import metadata
 from pathlib import Path
 from urllib.parse import quote
 
 from tensorlab.course.base.unusable import Unusable
+from tensorlab.course.commands.terminal import say
 from tensorlab.course.folder.whereabouts import Place, last_place
 
 WELCOME = "00_welcome.ipynb"
@@ -33,6 +35,12 @@ def jupyterlab_command(folder: Path, further: Sequence[str]) -> list[str]:
 def open_jupyterlab(folder: Path, further: Sequence[str]) -> int:
     if importlib.util.find_spec("jupyterlab") is None:
         raise Unusable(f'JupyterLab is missing. Install it: "{sys.executable}" -m pip install jupyterlab')
+    if metadata.version("ipywidgets").startswith("7."):  # It is allowed only because Colab has it.
+        say(
+            "JupyterLab cannot show the explorers with ipywidgets 7, which is installed here. "
+            f'Upgrade it, and start again: "{sys.executable}" -m pip install --upgrade ipywidgets',
+            error=True,
+        )
     command = jupyterlab_command(folder, further)
     # Otherwise a kernel called "python3" from another environment could take the place of this one's.
     variables = os.environ | {"JUPYTER_PREFER_ENV_PATH": "1"}
