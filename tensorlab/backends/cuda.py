@@ -11,7 +11,7 @@ import numpy as np
 
 from tensorlab.backends.plain import Array, Backend, Namespace, RandomSource, Shape
 
-OLDEST_CUPY = (14, 2)  # The first whose `reshape` takes `copy=False`.
+OLDEST_CUPY = (14, 0)  # Colab's.
 
 __all__ = ["matmul"]
 
@@ -120,6 +120,11 @@ class CudaBackend(Backend):
             self._cupy.negative(array.dtype.type(0), out=array)
         else:
             array.fill(value)
+
+    def add_at(self, target: Array, index: tuple[Any, ...], values: Array) -> None:
+        if target.dtype == np.int64:  # CuPy 14.0 refuses it. Unsigned sums have the same bits.
+            target, values = target.view(np.uint64), values.astype(np.int64).view(np.uint64)
+        super().add_at(target, index, values)
 
     def adds_in(self, dtype: np.dtype) -> bool:
         return dtype.itemsize >= 4  # CuPy's `add.at` refuses the narrow integers too.

@@ -17,10 +17,10 @@ expm1 flatnonzero flip floor isfinite isinf hypot isnan ix_ log log10 log1p log2
 logical_not logical_or logical_xor matmul maximum minimum moveaxis nonzero power roll searchsorted sin sinh
 exp2 isin logaddexp copysign negative rint sqrt stack tan tanh trunc where
 """.split()  # noqa: SIM905
-METHODS = "all any argmax argmin astype copy max min prod ravel reshape sum transpose".split()  # noqa: SIM905
+METHODS = "all any argmax argmin astype copy max min prod ravel reshape sum transpose view".split()  # noqa: SIM905
 OPERATORS = "add sub mul truediv floordiv mod pow and or xor lshift rshift".split()  # noqa: SIM905
 TAKE_LISTS = ("concatenate", "stack", "reshape", "transpose", "roll", "broadcast_to")
-ATOMIC = ("int32", "int64", "uint32", "uint64", "float16", "float32", "float64")
+ATOMIC = ("int32", "uint32", "uint64", "float16", "float32", "float64")
 CAPACITY = 2**31
 
 
@@ -211,7 +211,7 @@ def modules():
         {name: strict(getattr(np, name), name) for name in FUNCTIONS},
         **{name: maker(getattr(np, name)) for name in ("empty", "zeros", "ones")},
         **{each.__name__: strict(each) for each in (floor_divide, fmod, around, unique)},
-        __version__="14.2.0",
+        __version__="14.0.1",
         ndarray=ndarray,
         asarray=asarray,
         arange=lambda stop, dtype=None: on_device(np.arange(stop, dtype=dtype)),

@@ -100,6 +100,7 @@ AS_ON_THE_CPU = [
     "torch.ones(2).copy_(T(-0.0, device='cpu'))",
     "torch.ones(2).masked_fill(T([True, False]), -0.0)",
     "torch.ones(2, dtype=torch.float16).fill_(-0.0)",
+    "T([[1, -2], [3, 4]]).t().scatter_add_(1, T([[0, 0], [1, 1]]), T([[-5, 2**62], [-7, -(2**62)]]))",
     "T([2.35, -2.35]).round(decimals=1)",
     "T([250.0, 351.0]).round(decimals=-2)",
 ]
@@ -169,7 +170,7 @@ def no_driver(*args):
     [
         (None, "is not installed"),
         (types.SimpleNamespace(__version__="14.2.0", zeros=no_driver), "cudaErrorInsufficientDriver"),
-        (types.SimpleNamespace(__version__="14.1.1"), r"14\.1\.1 is installed, and tensorlab needs 14\.2"),
+        (types.SimpleNamespace(__version__="13.6.0"), r"13\.6\.0 is installed, and tensorlab needs 14\.0"),
     ],
 )
 def test_without_a_gpu_asking_for_one_says_why_and_how_to_fix_it(cupy, reason):

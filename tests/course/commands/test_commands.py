@@ -173,9 +173,9 @@ def test_doctor_gives_the_command_that_fits_the_driver(run, monkeypatch):
 
 def test_doctor_says_that_an_old_cupy_must_be_upgraded(run, monkeypatch):
     monkeypatch.setattr(doctor, "_drivers_cuda_version", lambda: 13)
-    with cupy_replaced({"cupy": SimpleNamespace(__version__="14.0.1")}):
+    with cupy_replaced({"cupy": SimpleNamespace(__version__="13.6.0")}):
         report = " ".join(run("doctor").out.split())
-    assert "CuPy 14.0.1 is installed, and tensorlab needs 14.2" in report
+    assert "CuPy 13.6.0 is installed, and tensorlab needs 14.0" in report
     assert 'install --upgrade "cupy-cuda13x[ctk]"' in report
 
 
