@@ -79,7 +79,18 @@ class DataLoader(Generic[Example]):
     def __iter__(self) -> Iterator[Any]:
         draws = iter(self._draws())
         new_seed(self.generator)  # PyTorch draws one for its workers. The numbers after it must be the same.
-        return map(self._fetch, draws)
+        return _Epoch(self, draws)
 
     def __len__(self) -> int:
         return len(self._draws())
+
+
+class _Epoch(Iterator[Any]):
+    def __init__(self, loader: DataLoader[Any], draws: Iterator[Any]) -> None:
+        self._loader, self._draws = loader, draws
+
+    def __next__(self) -> Any:
+        return self._loader._fetch(next(self._draws))
+
+    def __len__(self) -> int:
+        return len(self._loader)
