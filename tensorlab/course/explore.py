@@ -7,6 +7,7 @@ from tensorlab.course.pictures.explorers.backward_explorer import backward
 from tensorlab.course.pictures.explorers.broadcasting_explorer import broadcasting
 from tensorlab.course.pictures.explorers.descent_explorer import descent
 from tensorlab.course.pictures.explorers.dtypes_explorer import dtypes
+from tensorlab.course.pictures.explorers.einsum_explorer import einsum
 from tensorlab.course.pictures.explorers.gather_explorer import gather
 from tensorlab.course.pictures.explorers.indexing_explorer import indexing
 from tensorlab.course.pictures.explorers.joining_explorer import joining
@@ -25,6 +26,7 @@ __all__ = [
     "convolution",
     "descent",
     "dtypes",
+    "einsum",
     "gather",
     "indexing",
     "joining",

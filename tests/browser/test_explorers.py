@@ -143,6 +143,16 @@ def descent(panel):
     panel.says("zigzags")
 
 
+def einsum(panel):
+    panel.type("equation", "ij,kj-")
+    panel.says("and an arrow")
+    panel.type("equation", "ij,kj->ki")
+    panel.draws("y [4, 2]")
+    panel.slide("output cell", 3)
+    panel.slide("product", 2)
+    panel.says("a[1, 2] × b[1, 2]")
+
+
 def layers(panel):
     panel.type("shape of x", "7, 63")
     panel.says("0 (Linear) was given [7, 63], and raised an error")
@@ -172,6 +182,7 @@ DRIVERS = [
     gather,
     backward,
     descent,
+    einsum,
     layers,
     convolution,
 ]

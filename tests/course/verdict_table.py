@@ -20,6 +20,8 @@ TABLE = {
         (f"return {CENTERED}", "passed", ""),
         ("return (x.T - x.sum(1) / len(x.T)).T", "passed", ""),
         ("return x - torch.einsum('ij->i', x)[:, None] / x.size(1)", "passed", ""),
+        ("return x - einops.reduce(x, '(r a b) (c d e) -> r 1', 'mean', a=1, b=1, d=1, e=1)", "passed", ""),
+        ("return x - torch.stack([einops.reduce(row, 'c -> 1', 'mean') for row in x])", "failed", LOOP),
         ("return (x.double() - x.double().mean(1, True)).float()", "passed", ""),
         ("y = x.clone(); y -= y.mean(-1).unsqueeze(-1); return y", "passed", ""),
         (f"for size in x.shape: print(size)\nreturn {CENTERED}", "passed", ""),
@@ -121,6 +123,8 @@ TABLE = {
     ],
     "sample_flip": [
         ("return x.t()", "passed", ""),
+        ("return einops.rearrange(x, 'r c -> c r')", "passed", ""),
+        ("return einops.einsum(x, 'r c -> c r')", "failed", "You used `einsum`."),
         ("return torch.permute(x, (1, 0))", "passed", ""),
         ("return x.swapaxes(0, 1)[...]", "passed", ""),
         ("with torch.device('cpu'): return x.t()", "passed", ""),
@@ -180,7 +184,7 @@ _numbers = itertools.count()
 
 def define(library, name, body):
     parameters = ", ".join(["f"] * bool(SAMPLES[name].call) + SAMPLES[name].parameters)
-    source = f"import numpy as np, {library.__name__} as torch\ndef {name}({parameters}):\n"
+    source = f"import einops, numpy as np, {library.__name__} as torch\ndef {name}({parameters}):\n"
     return run(source + textwrap.indent(body, "    "), f"<answer {next(_numbers)}>")[name]
 
 

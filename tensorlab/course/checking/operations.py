@@ -11,6 +11,7 @@ RESHAPING = (
     *("flatten", "unflatten", "contiguous", "broadcast_tensors"),
 )
 WAYS_OUT = ("tolist", "numpy")
+EINOPS = "einops"  # Noted beside each operation that einops does for an answer.
 
 _SPELLINGS = {
     "add": "radd iadd",
@@ -92,7 +93,9 @@ def known_operations() -> frozenset[str]:
     """Each name that a rule may mention: those of either library, as a verdict is the same on both."""
     owners = ("torch", "Tensor", "torch.nn", "torch.nn.functional", "torch.linalg", "torch.autograd")
     names = {name for owner in (*owners, "torch.special") for name in pytorch_names()[owner]}
-    return frozenset(map(canonical, [*names, *dir(tensorlab), *dir(tensorlab.Tensor), *_SPELLINGS, "iter"]))
+    return frozenset(
+        map(canonical, [*names, *dir(tensorlab), *dir(tensorlab.Tensor), *_SPELLINGS, "iter", EINOPS])
+    )
 
 
 def is_operation(attribute: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tensorlab.course.base.wording import in_words
-from tensorlab.course.checking.operations import WAYS_OUT, canonical, known_operations
+from tensorlab.course.checking.operations import EINOPS, WAYS_OUT, canonical, known_operations
 from tensorlab.course.checking.plain_data import DTYPES, Case, Run
 from tensorlab.course.checking.values import to_arrays
 
@@ -79,7 +79,7 @@ class Only(OperationRule):
     wording, conjunction = "Use only these: {}.", "and"
 
     def breach(self, run: Run, cases: list[Case]) -> Breach | None:
-        extra = [name for name in run.operations if name not in self.operations]
+        extra = [name for name in run.operations if name not in (*self.operations, EINOPS)]
         if not extra:
             return None
         allowed = f"only {_listed(self.operations)}" if self.operations else "no tensor operations"

@@ -169,6 +169,10 @@ def test_a_stored_drill_is_the_same_on_every_run(shown):
     assert (shown[0].html, shown[0].words) == (shown[1].html, shown[1].words)
 
 
+def test_a_mixed_drill_asks_nothing_about_equations_or_patterns():
+    assert not set(makers_for("mixed")) & set(makers_for(["einsum", "einops"]))
+
+
 def test_an_unknown_topic_lists_the_real_ones():
     with pytest.raises(ValueError, match="'view or copy'"):
         drill("views")

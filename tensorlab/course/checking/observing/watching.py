@@ -17,7 +17,7 @@ from typing import Any
 
 from tensorlab.course.base.library import LIBRARIES, is_tensor
 from tensorlab.course.checking.observing.debugging import debugging_offsets
-from tensorlab.course.checking.operations import WAYS_OUT, canonical, is_operation
+from tensorlab.course.checking.operations import EINOPS, WAYS_OUT, canonical, is_operation
 
 INHERITED = object()  # Stands for the original of a method that a class did not define itself.
 DRIVER_MODULE = "tensorlab.driver"
@@ -52,6 +52,12 @@ class Activity:
             self.largest = max(self.largest, result.numel())
 
     def note(self, name: str, arguments: tuple[Any, ...], frame: FrameType) -> None:
+        if package_of(frame) == EINOPS and not self.is_debugging(frame):
+            self.operations.add(EINOPS)
+            while (
+                package_of(frame) == EINOPS and frame.f_back
+            ):  # A loop is blamed on the line that called it.
+                frame = frame.f_back
         if (self.work is None and name in self.operations) or self.is_debugging(frame):
             return
         if name != "iter":
@@ -68,8 +74,12 @@ class Activity:
 _listening: list[Activity] = []
 
 
+def package_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]
+
+
 def is_learners(frame: FrameType) -> bool:
-    return str(frame.f_globals.get("__name__")).partition(".")[0] not in LIBRARIES
+    return package_of(frame) not in LIBRARIES
 
 
 def source_line(frame: FrameType, number: int | None = None) -> str:
@@ -143,7 +153,8 @@ def count_work(activity: Activity) -> Iterator[Counter[str]]:
 
     def on_call(frame: FrameType, *_: Any) -> Any:
         caller = frame.f_back
-        if caller is None or not is_learners(frame):
+        # einops loops over a pattern's names, and only for a shape that it has not met before.
+        if caller is None or not is_learners(frame) or package_of(frame) == EINOPS:
             return None
         # What the library itself asks of NumPy is not the learner's work.
         entered = caller.f_trace is on_line or caller.f_globals.get("__name__") == DRIVER_MODULE

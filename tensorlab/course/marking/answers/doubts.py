@@ -18,7 +18,7 @@ from tensorlab.course.marking.answers.statements import Statement
 UNSEEN_CODE = re.compile(r"%run\b|%%(write)?file\b|run_line_magic\(.run|(?<!\.)\b(exec|globals|setattr)\(")
 FROM_IPYTHON = re.compile(r"_+|_i*\d*|In|Out|get_ipython|display")
 WORD = re.compile(r"\w+")
-KNOWN_PACKAGES = {*sys.stdlib_module_names, *LIBRARIES, "numpy", "scipy"}
+KNOWN_PACKAGES = {*sys.stdlib_module_names, *LIBRARIES, "numpy", "scipy", "einops"}
 FAILURES = ("failed", "error", "timeout")
 
 

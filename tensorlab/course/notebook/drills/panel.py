@@ -18,8 +18,8 @@ def drill(topic: str | Sequence[str] = "mixed", seed: int | None = None) -> None
     """Practise without end. Nothing is graded, and questions that you miss come back.
 
     Topics: attributes, creation, shape, indexing, strides, view or copy, broadcasting, joining, dtype,
-    matmul, reductions, selection, gradient, convolution. Give one, a list of them, or "mixed" for all the
-    topics of chapters 1 to 11.
+    matmul, reductions, selection, gradient, einsum, einops, convolution. Give one, a list of them, or
+    "mixed" for all the topics of chapters 1 to 11.
     """
     makers, torch = makers_for(topic), callers_library()
     title = f"Drill: {topic if isinstance(topic, str) else ', '.join(topic)}"

@@ -7,6 +7,7 @@ from typing import Any
 
 from tensorlab.course.base.wording import commas
 from tensorlab.course.notebook import outcomes
+from tensorlab.course.notebook.drills import about_equations as equations
 from tensorlab.course.notebook.drills import about_shapes as shapes
 from tensorlab.course.notebook.drills import about_values as values
 from tensorlab.course.notebook.drills import about_windows as windows
@@ -30,6 +31,8 @@ TOPICS: dict[str, list[Maker]] = {
 }
 FIRST_PART = list(TOPICS)  # What "mixed" asks about. The later topics must be asked for by name.
 TOPICS["convolution"] = [*[windows.convolved] * 3, *[windows.pooled] * 2, windows.kernels, windows.unfolded]
+TOPICS["einsum"] = [equations.equation]
+TOPICS["einops"] = [equations.rearranging, equations.rearranging, equations.reducing, equations.repeating]
 # After a miss, so many questions on: the same one again, and later a new one of its kind.
 SAME_AGAIN, SIMILAR = 3, 6
 REMEMBERED = 8  # A new question differs from this many before it.
