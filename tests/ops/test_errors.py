@@ -218,3 +218,8 @@ def test_a_changed_saved_tensor_names_the_operation_that_saved_it():
     hidden.zero_()
     with pytest.raises(RuntimeError, match="SinBackward0 saved an input"):
         loss.backward()
+
+
+def test_einsum_names_the_letter_whose_sizes_clash():
+    with pytest.raises(RuntimeError, match="c has size 3 in one operand, but 4 in another"):
+        torch.einsum("sc,ic->si", torch.ones(2, 3), torch.ones(3, 4))

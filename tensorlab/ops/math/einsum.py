@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
-from tensorlab.core.broadcasting import joint_shape
 from tensorlab.core.errors import explained
 from tensorlab.core.shapes import inverse_order
 from tensorlab.core.tensor import Tensor
@@ -35,13 +34,16 @@ def einsum(equation: str | Tensor, *operands: Any) -> Tensor:
     terms, kept = _parsed(equation.replace(" ", ""), tensors)
     order = list(dict.fromkeys(chain(kept, *terms)))  # Each label once: the kept ones, then the summed.
     aligned = [_aligned(tensor, term, order) for tensor, term in zip(tensors, terms, strict=True)]
-    try:
-        joint_shape([each._shape for each in aligned])
-    except RuntimeError:
-        shapes = ", ".join(str(list(each._shape)) for each in tensors)
-        raise explained(
-            RuntimeError, "einsum(): a subscript has sizes that do not broadcast", f"{equation}: {shapes}"
-        ) from None
+    for dim, label in enumerate(order):
+        if (
+            len(sizes := list(dict.fromkeys(each._shape[dim] for each in aligned if each._shape[dim] != 1)))
+            > 1
+        ):
+            shapes = ", ".join(str(list(each._shape)) for each in tensors)
+            name = label if label.isalpha() else "A dimension under ..."
+            rule = f"{name} has size {sizes[0]} in one operand, but {sizes[1]} in another."
+            phrase = "einsum(): a subscript has sizes that do not broadcast"
+            raise explained(RuntimeError, phrase, f"{equation}: {shapes}", rule)
     summed, result = range(len(kept), len(order)), aligned[0]
     for step, other in enumerate(aligned[1:], start=2):
         finished = [dim for dim in summed if all(later._shape[dim] == 1 for later in aligned[step:])]
