@@ -14,6 +14,7 @@ from tensorlab.course.pictures.explorers.joining_explorer import joining
 from tensorlab.course.pictures.explorers.matmul_explorer import matmul
 from tensorlab.course.pictures.explorers.models.attention_explorer import attention
 from tensorlab.course.pictures.explorers.models.convolution_explorer import convolution
+from tensorlab.course.pictures.explorers.models.gradients_explorer import gradients
 from tensorlab.course.pictures.explorers.models.layers_explorer import layers
 from tensorlab.course.pictures.explorers.reductions_explorer import reductions
 from tensorlab.course.pictures.explorers.sampling_explorer import sampling
@@ -28,6 +29,7 @@ __all__ = [
     "dtypes",
     "einsum",
     "gather",
+    "gradients",
     "indexing",
     "joining",
     "layers",

@@ -170,6 +170,17 @@ def convolution(panel):
     panel.draws("x, padded [36, 46], marked at row 6, column 24")
 
 
+def gradients(panel):
+    panel.says("It vanishes")
+    panel.choose("activation", "relu")
+    panel.slide("weight scale", 6)
+    panel.says("It explodes")
+    panel.slide("weight scale", 1)
+    panel.box.get_by_label("residual connections").press("Space")
+    panel.says("h = h + (h @ w).relu()")
+    panel.says("with a useful size")
+
+
 DRIVERS = [
     dtypes,
     sampling,
@@ -184,6 +195,7 @@ DRIVERS = [
     descent,
     einsum,
     layers,
+    gradients,
     convolution,
 ]
 

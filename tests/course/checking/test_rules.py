@@ -2,8 +2,10 @@
 
 import pytest
 
+import tensorlab
 from tensorlab.course.checking import RESHAPING, forbid, only, uses
 from tensorlab.course.checking.judging.guesses import as_written
+from tensorlab.course.checking.observing.watching import watch_operations
 from tensorlab.course.checking.operations import canonical
 from tensorlab.course.checking.values import dtype
 
@@ -39,3 +41,12 @@ def test_rule_may_name_what_only_pytorch_has_and_any_spelling():
 @pytest.mark.parametrize("guess", [dtype("int64"), "int64", "torch.int64", "long", "torch.long"])
 def test_predicted_dtype_may_be_spelt_in_any_way(guess):
     assert as_written(guess) == "int64"
+
+
+def test_a_method_that_a_learner_adds_is_watched_and_keeps_its_latest_definition(monkeypatch):
+    for factor in (2, 3):
+        monkeypatch.setattr(tensorlab.Tensor, "scaled", lambda x, factor=factor: x * factor, raising=False)
+        with watch_operations(tensorlab, {}) as activity:
+            tensorlab.ones(()).scaled()
+        assert "scaled" in activity.operations
+        assert tensorlab.ones(()).scaled().item() == factor

@@ -90,7 +90,7 @@ def source_line(frame: FrameType, number: int | None = None) -> str:
 @contextmanager
 def watch_operations(library: ModuleType, namespace: dict[str, Any]) -> Iterator[Activity]:
     """Note the operations that are called from outside the library."""
-    swaps = _swaps(library)
+    swaps = _swaps(library, tuple(map(id, vars(library.Tensor).values())))
 
     def restore() -> None:
         _listening.pop()
@@ -197,9 +197,12 @@ def _layer_operations(module: Any) -> Iterator[str]:
         yield from _layer_operations(child)
 
 
-@functools.cache
-def _swaps(library: ModuleType) -> list[tuple[Any, str, Any, Any]]:
-    """For each thing to replace: its owner, its name, what the owner held, and its replacement."""
+@functools.lru_cache(maxsize=4)
+def _swaps(library: ModuleType, methods: tuple[int, ...]) -> list[tuple[Any, str, Any, Any]]:
+    """For each thing to replace: its owner, its name, what the owner held, and its replacement.
+
+    `methods` only renews the cache. A learner may add or redefine one, and must not get the old one back.
+    """
     swaps: list[tuple[Any, str, Any, Any]] = []
     modules = [library, library.nn.functional, library.linalg, library.autograd]
     if hasattr(library, "special"):
