@@ -152,8 +152,11 @@ class Environment:
             # An install that was cut short leaves half-written packages that look whole, and a folder
             # that has moved leaves scripts that point to its old place.
             requirements = ["--force-reinstall", *requirements]
-        if fast and self._run_uv(requirements):
-            return
+        if not (fast and self._run_uv(requirements)):
+            self._run_pip(requirements)
+        self._link_checkout()  # At once, as Python may not even start with the link that pip wrote.
+
+    def _run_pip(self, requirements: Sequence[str]) -> None:
         command: list[str | Path] = [self.python, "-m", "pip", "install", "--no-compile", "--retries", "2"]
         # The lock file is named from the root, as uv splits a path that has spaces.
         result = capture([*command, "--constraint", LOCK_FILE, *requirements], cwd=self.root)
@@ -200,7 +203,6 @@ class Environment:
         with self.step("course"):
             self.install(self.group("start"), fast=False)
             self.install(["--editable", "."])
-            self._link_checkout()
 
     def _has_moved(self) -> bool:
         return self._read_record().get("root", str(self.root)) != str(self.root)
