@@ -50,7 +50,7 @@ TABLE = {
         (f"return ({CENTERED}).numpy()", "failed", "is a NumPy array"),
         ("return 3.5", "failed", "is a Python float"),
         ("return x.sum()", "failed", "has shape []"),
-        ("return x.mean", "failed", "brackets missing"),
+        ("return x.mean", "failed", "parentheses missing"),
         ("return (row for row in x)", "failed", "generator"),
         ("return torch.zeros(1).expand(10**5, 10**5)", "failed", "far too large"),
         ("return [x] * 2000", "failed", "is a list of 2000"),
