@@ -3,6 +3,7 @@
 import importlib
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -12,7 +13,7 @@ from tensorlab.course.checking.observing.deadline import Limit, OutOfTime, run_w
 BURN = "import time\nend = time.process_time() + 0.6\nwhile time.process_time() < end: pass\n"
 
 
-@pytest.fixture(autouse=True, params=["alarm", "watchdog, as on Windows"])
+@pytest.fixture(autouse=True, params=["alarm", "acted alarm, as on Windows"])
 def mechanism(request, monkeypatch):
     monkeypatch.setattr(deadline, "PATIENCE", 1000)  # However busy the machine that runs these tests.
     if request.param != "alarm":
@@ -30,6 +31,11 @@ def test_time_without_the_processor_is_not_charged():
 def test_processor_time_is_charged():
     with pytest.raises(OutOfTime):
         run_within(0.2, burn)
+
+
+def test_work_on_another_thread_is_stopped():
+    with ThreadPoolExecutor() as pool, pytest.raises(OutOfTime):
+        pool.submit(run_within, 0.2, burn).result()
 
 
 def test_endless_waiting_is_stopped_by_the_clock(monkeypatch):
@@ -80,3 +86,12 @@ def test_interrupt_that_the_work_swallows_is_still_an_interrupt(afterwards):
         assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     finally:
         signal.signal(signal.SIGINT, before)
+
+
+def test_a_loop_with_a_bare_except_is_stopped(monkeypatch):
+    monkeypatch.setattr(deadline, "PATIENCE", 1)
+    code = "import time\nfor _ in range(500):\n    try: time.sleep(0.01)\n    except: pass\nfinished = True"
+    names = {}
+    with pytest.raises(OutOfTime):
+        run_within(0.02, lambda: exec(code, names))
+    assert "finished" not in names

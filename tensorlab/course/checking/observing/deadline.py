@@ -3,6 +3,7 @@
 What counts is processor time, so a busy machine changes no verdict. The clock only catches code that waits.
 """
 
+import _thread
 import ctypes
 import os
 import signal
@@ -44,9 +45,8 @@ class Limit:
         self._start_counting()
         if self._is_spent():
             raise OutOfTime
-        has_alarm = hasattr(signal, "setitimer") and _is_main_thread()
         with self._heeding_interrupts():
-            result = (self._with_alarm if has_alarm else self._with_watchdog)(work)
+            result = (self._with_alarm if _is_main_thread() else self._with_watchdog)(work)
         if self._is_spent():
             raise OutOfTime
         return result
@@ -117,6 +117,8 @@ class Limit:
                     each.f_trace = refuse_next_line
             raise OutOfTime
 
+        if not hasattr(signal, "setitimer"):
+            return _rung_by_a_thread(work, ring)
         tracer = sys.gettrace()
         handler = signal.signal(signal.SIGALRM, ring)
         timer = signal.setitimer(signal.ITIMER_REAL, TICK_SECONDS, TICK_SECONDS)
@@ -129,7 +131,7 @@ class Limit:
             signal.setitimer(signal.ITIMER_REAL, *timer)
 
     def _with_watchdog(self, work: Callable[[], Result]) -> Result:
-        """For Windows, and for other threads than the main one. It cannot cut a `sleep` short."""
+        """For other threads than the main one. It cannot cut a `sleep` short."""
         raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
         here, thread = sys._getframe(), threading.get_ident()
         working = threading.Lock()
@@ -146,6 +148,28 @@ class Limit:
                 return work()
         finally:
             watchdog.join()
+
+
+def _rung_by_a_thread(work: Callable[[], Result], ring: Callable[[int, FrameType | None], None]) -> Result:
+    """Windows has no alarm, so a thread acts one, with a signal that Windows itself never sends."""
+    working, tracer = threading.Lock(), sys.gettrace()
+
+    def tick() -> None:
+        while not working.acquire(timeout=TICK_SECONDS):
+            _thread.interrupt_main(signal.SIGTERM)
+
+    is_over = False
+    clock = threading.Thread(target=tick, daemon=True)
+    handler = signal.signal(signal.SIGTERM, lambda number, frame: None if is_over else ring(number, frame))
+    try:
+        with working:
+            clock.start()
+            return work()
+    finally:
+        is_over = True
+        sys.settrace(tracer)
+        clock.join()
+        signal.signal(signal.SIGTERM, handler or signal.SIG_DFL)
 
 
 def _frames_inside(outer: FrameType, frame: FrameType | None) -> list[FrameType]:
