@@ -4,6 +4,8 @@ A test fails on a difference that is not here, and on an entry that no longer ap
 is an in-place form, and a name after a dot is the variant in PyTorch's samples.
 """
 
+import torch
+
 from tests.parity.programs import OVERLAPPING_WRITE
 from tests.parity.verdict import Known
 
@@ -187,6 +189,11 @@ REFUSED_DTYPES = [
 ]
 
 OPERATIONS = ROUNDING + RESULTS + LAYOUTS + ON_THE_STAND_IN + ERROR_INPUTS + REFUSED_DTYPES
+if torch.__version__ < "2.13":  # A machine with a GPU may have an older PyTorch.
+    NO_GRADIENT = "It gives None as the gradient of an empty matrix."
+    OPERATIONS.append(
+        operations("linalg.det", WIDE, "gradient values", NO_GRADIENT, saying="None != tensor([]")
+    )
 
 EXAMPLES = [
     case(
