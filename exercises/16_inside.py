@@ -185,13 +185,15 @@ def _judge_five_functions(torch, answer, x):
 
         return Cube.apply
 
-    return {
+    verdicts = {
         "a right cube": answer(cube(lambda grad, x: grad * 3 * x**2), x),
         "softmax": answer(lambda x: x.softmax(0), x),
         "a cube with the wrong slope": answer(cube(lambda grad, x: grad * 2 * x), x),
         "a cube whose slope is 2% too large": answer(cube(lambda grad, x: grad * 3.06 * x**2), x),
         "a cube that forgets grad": answer(cube(lambda grad, x: 3 * x**2), x),
     }
+    assert not x.requires_grad, "Your function switched tracking on for `x` itself. Track the float64 copy."
+    return verdicts
 
 
 @exercise(

@@ -14,6 +14,7 @@ from tensorlab.course.base import surroundings
 from tensorlab.course.checking.checker import Checker
 from tensorlab.course.checking.observing.observer import observe
 from tensorlab.course.checking.plain_data import tensors_in
+from tests.backends.gpu_switch import REAL_GPU
 from tests.course.exercise_checks import CATALOG, EXERCISES, load
 from tools.notebook import chapters, code_cells, read
 
@@ -22,6 +23,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # The lessons sh
 NEED_THE_CPUS_RANDOM_NUMBERS = {"split_dataset", "replay_draws"}
 ON_TENSORS = [e for e in EXERCISES if e.kind != "predict" and e.name not in NEED_THE_CPUS_RANDOM_NUMBERS]
 ABOUT_ANSWERS = re.compile(r"^(check|hint|solution|show_progress)\(", re.MULTILINE)
+LONG_RUN = re.compile(r"^steps = \d{3,}$", re.MULTILINE)  # On the stand-in, a few steps test as much.
 NUMPY = r"(?s)convert cuda:0 device type tensor to numpy.*--- in the cell.*\.numpy\(\)"
 # What a chapter teaches that holds on the CPU alone, in PyTorch too. Any other error fails the test.
 REFUSED_ON_A_GPU = {
@@ -53,7 +55,7 @@ def run_lessons(chapter, default_device):
         tensorlab.set_default_device(default_device)  # Each time, as a lesson may change it.
         try:
             with redirect_stdout(printed):
-                exec(cell.source, names)
+                exec(cell.source if REAL_GPU else LONG_RUN.sub("steps = 9", cell.source), names)
         except Exception as error:
             errors.append(f"{error}\n--- in the cell\n{cell.source}")
     return names, printed.getvalue(), errors
