@@ -204,6 +204,7 @@ __all__ = [
     "cumprod",
     "cumsum",
     "default_generator",
+    "deg2rad",
     "det",
     "detach",
     "detach_",
@@ -366,6 +367,7 @@ __all__ = [
     "prod",
     "promote_types",
     "quantile",
+    "rad2deg",
     "rand",
     "rand_like",
     "randint",
@@ -771,6 +773,9 @@ def cumprod(
 
 def cumsum(input: Tensor, dim: builtins.int, *, dtype: dtypes.dtype | None = None, out: Any = None) -> Tensor:
     """Running totals along a dimension."""
+
+def deg2rad(input: Tensor, *, out: Any = None) -> Tensor:
+    """Turn degrees into radians."""
 
 def det(input: Tensor, *, out: Any = None) -> Tensor:
     """The determinant: how many times larger the matrix makes an area or a volume."""
@@ -1397,6 +1402,9 @@ def quantile(
     out: Any = None,
 ) -> Tensor:
     """The value that a share `q` of the elements lie below. Several shares make a new first dimension."""
+
+def rad2deg(input: Tensor, *, out: Any = None) -> Tensor:
+    """Turn radians into degrees."""
 
 @overload
 def rand(

@@ -7,6 +7,7 @@ from tensorlab.core import dtypes
 from tensorlab.core.devices import DeviceLike, gpu_named, usable
 from tensorlab.core.errors import OutOfMemoryError
 from tensorlab.core.missing import make_public
+from tensorlab.core.tensor import Tensor
 from tensorlab.ops.attributes.tensor_types import tensor_type
 from tensorlab.ops.creation.generators import gpu_generator
 
@@ -26,12 +27,14 @@ __all__ = [
     "device_count",
     "empty_cache",
     "get_device_name",
+    "get_rng_state",
     "is_available",
     "manual_seed",
     "manual_seed_all",
     "max_memory_allocated",
     "memory_allocated",
     "reset_peak_memory_stats",
+    "set_rng_state",
     "synchronize",
 ]
 make_public(__name__)
@@ -108,6 +111,25 @@ def manual_seed(seed: int) -> None:
 
 
 manual_seed_all = manual_seed
+
+
+def get_rng_state(device: DeviceLike = "cuda") -> Tensor:
+    """A bookmark in the GPU's stream of random numbers. The bookmark itself is on the CPU.
+
+    >>> bookmark = torch.cuda.get_rng_state() if torch.cuda.is_available() else None
+    """
+    _gpu(device)
+    return gpu_generator.get_state()
+
+
+def set_rng_state(new_state: Tensor, device: DeviceLike = "cuda") -> None:
+    """Go back to a bookmark from `cuda.get_rng_state`.
+
+    >>> if torch.cuda.is_available():
+    ...     torch.cuda.set_rng_state(torch.cuda.get_rng_state())
+    """
+    _gpu(device)
+    gpu_generator.set_state(new_state)
 
 
 def memory_allocated(device: DeviceLike | None = None) -> int:

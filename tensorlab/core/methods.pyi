@@ -354,6 +354,10 @@ class TensorMethods:
         """The same elements, untracked. Autograd does not notice writes through it, so prefer `detach`."""
     @data.setter
     def data(self, value: Tensor) -> None: ...
+    def deg2rad(self) -> Tensor:
+        """Turn degrees into radians."""
+    def deg2rad_(self) -> Tensor:
+        """`deg2rad` in place: the result is written into this tensor."""
     def det(self) -> Tensor:
         """The determinant: how many times larger the matrix makes an area or a volume."""
     def detach(self) -> Tensor:
@@ -850,6 +854,10 @@ class TensorMethods:
         interpolation: str = "linear",
     ) -> Tensor:
         """The value that a share `q` of the elements lie below. Several shares make a new first dimension."""
+    def rad2deg(self) -> Tensor:
+        """Turn radians into degrees."""
+    def rad2deg_(self) -> Tensor:
+        """`rad2deg` in place: the result is written into this tensor."""
     def random_(
         self,
         low: builtins.int | None = None,

@@ -7,7 +7,7 @@ from tensorlab.autograd import gradcheck
 from tensorlab.nn import functional as F
 
 UNARY = (
-    "abs acos asin atan cos cosh erf erfinv exp expm1 frac log log10 log1p log2 neg "
+    "abs acos asin atan cos cosh deg2rad erf erfinv exp expm1 frac log log10 log1p log2 neg rad2deg "
     "reciprocal relu rsqrt sigmoid sin sinh sqrt square tan tanh"
 )
 EXPRESSIONS = [f"a.{name}()" for name in UNARY.split()] + """

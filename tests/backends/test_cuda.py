@@ -128,6 +128,20 @@ def test_running_out_of_memory_leaves_the_library_usable(cuda):
     assert torch.cuda.max_memory_allocated() >= torch.cuda.memory_allocated() >= before + x.nbytes
 
 
+def test_bookmark_replays_the_gpus_numbers_and_leaves_the_cpus_alone(cuda):
+    torch.rand(3, device=cuda)
+    bookmark = torch.cuda.get_rng_state()
+    assert (bookmark.dtype, bookmark.device.type) == (torch.uint8, "cpu")
+    first = torch.rand(5, device=cuda)
+    torch.manual_seed(9)
+    on_cpu = torch.get_rng_state()
+    torch.cuda.set_rng_state(bookmark, 0)
+    assert torch.equal(torch.rand(5, device=cuda), first)
+    assert torch.equal(torch.get_rng_state(), on_cpu)
+    with pytest.raises(RuntimeError, match="wrong size"):
+        torch.cuda.set_rng_state(on_cpu)
+
+
 def test_seeds_repeat_and_samplers_have_their_moments(cuda):
     draws = []
     for _ in range(2):

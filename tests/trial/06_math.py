@@ -154,3 +154,9 @@ def to_polar__right_hypot(points):
 def cosine_table__right_normalize(a, b):
     """Uses normalize."""
     return F.normalize(a, dim=1) @ F.normalize(b, dim=1).t()
+
+
+def from_polar__right_deg2rad(distances, degrees):
+    """It lets the library convert the angles."""
+    angles = torch.deg2rad(degrees)
+    return torch.stack([angles.cos(), angles.sin()], 1) * distances[:, None]

@@ -132,6 +132,26 @@ def tan(xp: Namespace, input: Array) -> Array:
     return xp.tan(input)
 
 
+@pointwise(result=FLOAT, derivative=lambda grad: grad * (math.pi / 180))
+def deg2rad(xp: Namespace, input: Array) -> Array:
+    """Turn degrees into radians.
+
+    >>> torch.tensor([90, 180]).deg2rad()
+    tensor([1.5708, 3.1416])
+    """
+    return input * (math.pi / 180)
+
+
+@pointwise(result=FLOAT, derivative=lambda grad: grad * (180 / math.pi))
+def rad2deg(xp: Namespace, input: Array) -> Array:
+    """Turn radians into degrees.
+
+    >>> torch.tensor([1.0, torch.pi]).rad2deg()
+    tensor([ 57.2958, 180.0000])
+    """
+    return input * (180 / math.pi)
+
+
 @pointwise(result=FLOAT, derivative=lambda grad, input: grad * (1 - input * input).rsqrt())
 def asin(xp: Namespace, input: Array) -> Array:
     """The angle that has this sine.
