@@ -443,7 +443,7 @@ def _stop_and_resume(torch, answer, epoch):
     import copy
 
     def new_run():
-        model = torch.nn.Linear(3, 2)
+        model = torch.nn.Sequential(torch.nn.Linear(3, 2), torch.nn.BatchNorm1d(2))
         optimizer = torch.optim.Adam(model.parameters(), lr=0.1)
         scheduler = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, T_max=10)
         return {"model": model, "optimizer": optimizer, "scheduler": scheduler}
@@ -455,7 +455,7 @@ def _stop_and_resume(torch, answer, epoch):
 
     old, new = new_run(), new_run()
     for _ in range(epoch + 1):
-        old["model"](torch.rand(3)).sum().backward()
+        old["model"](torch.rand(4, 3))[0].sum().backward()
         old["optimizer"].step()
         old["scheduler"].step()
     states = {name: part.state_dict() for name, part in old.items()} | {"random": torch.get_rng_state()}
@@ -503,6 +503,7 @@ def _watch_the_measuring(torch, answer, x, labels, w, batch_size):
     loss = answer(model, torch.utils.data.DataLoader(torch.utils.data.TensorDataset(x, labels), batch_size))
     assert not any(training for training, _ in calls), "The model ran in train mode, so its dropout was on."
     assert not any(tracking for _, tracking in calls), "The model ran with tracking on."
+    assert torch.is_grad_enabled(), "Tracking is still off afterwards. Use `with torch.no_grad():`."
     return loss
 
 

@@ -48,15 +48,8 @@ def _bordered(images: np.ndarray, padding: int) -> np.ndarray:
     return np.pad(images, [(0, 0)] * (images.ndim - 2) + [(padding, padding)] * 2)
 
 
-def _long_and_short(rng: np.random.Generator, n: int) -> tuple[np.ndarray, np.ndarray]:
-    """The windows grow in both number and size, so that a loop over either is noticed."""
-    return rng.uniform(-3, 3, 2 * n + 1).round(2), rng.uniform(-3, 3, n).round(2)
-
-
 @exercise(
     inputs=[floats("n"), floats("k")],
-    cases=_long_and_short,
-    count=4,
     sizes={"k": (1, "n")},
     kind="build",
     rules=[no_loops, NO_CONVOLUTION],
@@ -115,8 +108,6 @@ output_length.mistake(
 
 @exercise(
     inputs=[floats("n"), floats("k"), integer(1, 3), integer(0, 2)],
-    cases=lambda rng, n: (*_long_and_short(rng, n), 2, 1),
-    count=4,
     sizes={"k": (1, "n")},
     examples=[
         (np.arange(1.0, 7), np.array([1.0, 2, 4]), 2, 1),
@@ -153,11 +144,7 @@ slide_with_stride.mistake(
     inputs=[floats("height width"), floats("kh kw")],
     sizes={"kh": (1, "height"), "kw": (1, "width")},
     examples=[(np.arange(20.0).reshape(4, 5) ** 2, np.array([[1.0, 2], [-3, 5]]))],
-    cases=lambda rng, n: (
-        rng.uniform(-3, 3, (2 * n, 2 * n + 1)).round(2),
-        rng.uniform(-3, 3, (n, n)).round(2),
-    ),
-    count=3,
+    count=6,
     kind="build",
     difficulty=2,
     rules=[no_loops, NO_CONVOLUTION],
@@ -311,8 +298,6 @@ def _(photo, side):
 
 @exercise(
     inputs=[floats("n"), floats("places")],
-    cases=_long_and_short,
-    count=4,
     sizes={"places": (1, "n")},
     kind="build",
     difficulty=2,
@@ -452,7 +437,7 @@ def _describe_the_layers(torch, answer, channels, height, width, classes):
 
 
 @exercise(
-    examples=[([1, 4], 6, 8, 3), ([3, 8, 5], 12, 20, 10), ([2, 2, 2, 2], 8, 16, 1)],
+    examples=[([1, 4], 6, 8, 3), ([3, 8, 5], 12, 20, 10), ([2, 2, 2, 2], 8, 24, 1)],
     special={"a map has an odd size": [([3, 4, 6], 11, 22, 7), ([1, 2], 3, 2, 2)]},
     difficulty=2,
     call=_describe_the_layers,

@@ -81,3 +81,21 @@ def keep_best_weights__right_whole_model(model, run_epoch, epochs):
     loss, best = min(runs, key=lambda run: run[0])
     model.load_state_dict(best.state_dict())
     return loss
+
+
+def resume_run__wrong_parameters_only(checkpoint, model, optimizer, scheduler):
+    """The model's buffers are not put back."""
+    with torch.no_grad():
+        for name, parameter in model.named_parameters():
+            parameter.copy_(checkpoint["model"][name])
+    optimizer.load_state_dict(checkpoint["optimizer"])
+    scheduler.load_state_dict(checkpoint["scheduler"])
+    torch.set_rng_state(checkpoint["random"])
+    return checkpoint["epoch"] + 1
+
+
+def validation_loss__wrong_tracking_left_off(model, loader):
+    """The next epoch could not train."""
+    model.eval()
+    torch.set_grad_enabled(False)
+    return sum(F.cross_entropy(model(x), y).item() * len(y) for x, y in loader) / len(loader.dataset)

@@ -91,3 +91,12 @@ def conv2d_by_hand__wrong_loop_over_weights(x, weight, bias, stride, padding):
     for i in range(weight.shape[2]):
         result = result + torch.einsum("bchwj,ocj->bohw", windows[..., i, :], weight[:, :, i])
     return result
+
+
+def build_convnet__wrong_twice_the_poolings(channels, height, width, classes):
+    """It divides by 2 * poolings, which equals 2 ** poolings for one or two."""
+    layers, shrink = [], 2 * (len(channels) - 1)
+    for i in range(1, len(channels)):
+        layers += [nn.Conv2d(channels[i - 1], channels[i], 3, padding=1), nn.ReLU(), nn.MaxPool2d(2)]
+    features = channels[-1] * (height // shrink) * (width // shrink)
+    return nn.Sequential(*layers, nn.Flatten(), nn.Linear(features, classes))

@@ -31,6 +31,7 @@ class Wish:
     flavour: Flavour | None = None
     scale: float = 1
     probing: bool = False
+    highest: str = ""  # A size with limits that is to take the upper one.
     heeds_where: bool = True
     turn: int | None = None  # Which try at a variant this is. None for a case that the author asked for.
 
@@ -110,9 +111,10 @@ class Recipe:
         if names and (small := self.drawn(number, Wish(probing=True))):
             for name in names:
                 low, high = self._limits.get(name, (0, 1))
-                # A size that others bound takes its highest value, so it grows when they all do.
+                # With k up to n, k grows by taking its highest value when n is large. On n's own turn,
+                # k stays small, so that n - k grows too.
                 sizes = dict.fromkeys(names_in(str(high)) or [name], PROBE_SIZE)
-                if low != high and (grown := self.drawn(number, Wish("", sizes, probing=True))):
+                if low != high and (grown := self.drawn(number, Wish("", sizes, probing=True, highest=name))):
                     yield from (small, grown)
 
     def free_sizes(self) -> list[str]:
@@ -188,7 +190,7 @@ class Recipe:
             rng = np.random.default_rng([self._seed, number, attempt, salt])
             draw = Draw(rng, {}, self._batch(number), number, self._seed, wish.flavour, wish.scale)
             draw.probing, draw.avoids_ties = wish.probing, is_variant
-            if not self._choose_sizes(draw, wish.sizes, spread=min(number // 2 + attempt // 10, 3)):
+            if not self._choose_sizes(draw, wish, spread=min(number // 2 + attempt // 10, 3)):
                 continue
             try:
                 arguments = [
@@ -206,12 +208,12 @@ class Recipe:
                 return Case(arguments, wish.edge, "float64" if is_wide else "float32")
         return None
 
-    def _choose_sizes(self, draw: Draw, wanted: Mapping[str, int], spread: int) -> bool:
-        """Fill in `draw.sizes`, all different if they can be. False means that the limits rule `wanted` out.
+    def _choose_sizes(self, draw: Draw, wish: Wish, spread: int) -> bool:
+        """Fill in `draw.sizes`, all different if they can be. False means that the limits rule the wish out.
 
         `spread` is how many more sizes there are to choose from than there are names.
         """
-        names = [*draw.batch, *self._names]
+        names, wanted = [*draw.batch, *self._names], wish.sizes
         fixed = {int(token) for token in self._dims.split() if token.isdigit()}
         free = [name for name in names if name not in self._limits]
         unused = (size for size in itertools.count(2) if size not in fixed)
@@ -231,7 +233,7 @@ class Recipe:
                 draw.sizes[name] = wanted[name]
             elif not options or (name in wanted and len(wanted) == 1):
                 return False
-            elif draw.probing and name not in free and is_bound_by_another(name):
+            elif name == wish.highest:
                 draw.sizes[name] = options[-1]
             else:
                 fresh = [size for size in options if size not in draw.sizes.values()] or options

@@ -145,3 +145,15 @@ def test_loop_is_seen_over_a_batch_that_the_first_case_lacks_and_over_a_bounded_
         lambda x, k: x, [floats("a b"), size("k")], sizes={"k": (1, "min(a,b)")}, rules=[no_loops]
     )
     assert "no loops" in bounded.check(k_times).message
+
+
+def test_loop_is_seen_over_the_room_that_a_bounded_size_leaves():
+    def each_window(x, k):
+        return torch.stack([x[start : start + k].sum() for start in range(len(x) - k + 1)])
+
+    def window_sums(x, k):
+        return np.convolve(x, np.ones(k), "valid")
+
+    sums = checker(window_sums, [floats("n"), size("k")], sizes={"k": (1, "n")}, rules=[no_loops])
+    assert "no loops" in sums.check(each_window).message
+    assert sums.check(lambda x, k: x.unfold(0, k, 1).sum(1)).status == "passed"
