@@ -18,6 +18,8 @@ from tensorlab.course.records.catalog import Catalog, Chapter
 TEMPLATES = Path(__file__).with_name("templates")
 EXECUTABLE = 0o100755 << 16  # A file's mode, where a zip keeps it.
 PACKAGES = (
+    "einops<0.9",
+    "packaging",
     *("ml_dtypes<0.7", "scipy", "threadpoolctl", "typer", "rich", "jinja2", "filelock", "psutil"),
     *("charset-normalizer", "pyyaml", "ipython", "ipywidgets", "matplotlib"),
 )
