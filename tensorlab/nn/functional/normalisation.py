@@ -30,8 +30,15 @@ Statistics = tuple[Tensor, Tensor]  # The mean and the variance.
 
 def _statistics(input: Tensor, dims: Shape) -> Statistics:
     mean = widened(input).mean(dims, keepdim=True)
-    distances = input - mean
-    return mean, (distances * distances).mean(dims, keepdim=True)
+    return mean, _squared_distance(input, mean).mean(dims, keepdim=True)
+
+
+@pointwise(
+    input=lambda grad, input, mean: 2 * grad * (input - mean),
+    mean=lambda grad, input, mean: 2 * grad * (mean - input),
+)
+def _squared_distance(xp: Namespace, input: Array, mean: Array) -> Array:
+    return (input - mean) ** 2
 
 
 @pointwise(numbers=["weight", "bias"])
@@ -59,11 +66,15 @@ def _normalised(
         along_scores = grad * scores
         of_weight = along_scores.sum_to_size(lined_up).view(shape) if wanted[1] else None
         of_bias = grad.sum_to_size(lined_up).reshape(shape) if wanted[2] else None
-        if weight is not None:
+        if weight is not None and input.ndim - len(lined_up) in (dims or ()):
             grad, along_scores = grad * weight.view(lined_up), along_scores * weight.view(lined_up)
-        if dims:  # Each value also moves the mean and the variance.
-            grad = grad - grad.mean(dims, keepdim=True).addcmul(scores, along_scores.mean(dims, keepdim=True))
-        return grad * scale, of_weight, of_bias
+        elif weight is not None:  # It is the same for all the values that share a mean, so it can come last.
+            scale = scale * weight.view(lined_up)
+        if not dims:
+            return grad * scale, of_weight, of_bias
+        # Each value also moves the mean and the variance.
+        by_mean, by_variance = (-scale * each.mean(dims, keepdim=True) for each in (grad, along_scores))
+        return by_mean.addcmul(scores, by_variance).addcmul(grad, scale), of_weight, of_bias
 
     shape = next((each._shape for each in (weight, bias) if each is not None), ())
     learned = [
