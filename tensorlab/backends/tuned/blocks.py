@@ -15,12 +15,14 @@ import numpy as np
 from tensorlab.backends.cpu import FUNCTIONS, CpuBackend
 from tensorlab.backends.plain import Array, Namespace, Shape
 from tensorlab.backends.tuned import kernels
-from tensorlab.backends.tuned.threads import pool
+from tensorlab.backends.tuned.threads import matrix_library_on_one_thread, pool
 
 BLOCK = 2**16  # Elements.
 LARGE = 4 * BLOCK  # Below this, waking a thread costs more than it saves.
+PRODUCT_BLOCK = 2**23  # Multiplications.
 LONG_SUM = 256
 TILE = 256
+BAND = 256
 FEW_ROWS = 8  # Too few to share out, or to spend one on finding the result's dtype.
 FEW_PICKS = 16
 SMALLEST_SOUND_SQUARES = 1e-20
@@ -50,6 +52,20 @@ def along_rows(compute: Callable[[Array], Array], array: Array, block: int = BLO
     matrix = array.reshape(-1, array.shape[-1])
     result = by_rows(lambda part: compute(matrix[part]), len(matrix), matrix.shape[1], block)
     return result.reshape(*array.shape[:-1], -1)
+
+
+def product_blocks(left: Array, right: Array, result: Array) -> list[tuple[Array, Array, Array]]:
+    """Smaller products that fill `result`: some matrices of a stack, or a band of rows or of columns."""
+    if result.ndim == 3:
+        if len(result) == 1:
+            return product_blocks(left[0], right[0], result[0])
+        parts = row_blocks(len(result), result[0].size * left.shape[-1], PRODUCT_BLOCK)
+        return [(left[part], right[part], result[part]) for part in parts]
+    if len(result) < result.shape[1]:
+        return [(b.T, a.T, c.T) for a, b, c in product_blocks(right.T, left.T, result.T)]
+    # Each band reads all of `right`, so thin bands would be slow.
+    height = max(PRODUCT_BLOCK // right.size, min(BAND, -(-len(left) // 2)))
+    return [(left[part], right, result[part]) for part in row_blocks(len(left), 1, height)]
 
 
 class TunedCpuBackend(CpuBackend):
@@ -107,6 +123,17 @@ class TunedCpuBackend(CpuBackend):
         for part, array in zip(np.split(result, ends[:-1], axis), arrays, strict=True):
             self.assign(part, array)
         return result
+
+    def matmul(self, left: Array, right: Array) -> Array:
+        multiplications = left.size * (right.shape[-1] if right.ndim > 1 else 1)
+        if multiplications <= LARGE:
+            return np.matmul(left, right)
+        with matrix_library_on_one_thread():
+            if multiplications < 2 * PRODUCT_BLOCK or right.ndim == 1:
+                return np.matmul(left, right)
+            result = np.empty((*left.shape[:-1], right.shape[-1]), left.dtype)
+            pool.for_each(lambda block: np.matmul(*block), product_blocks(left, right, result))
+            return result
 
     def sum(self, array: Array, axes: Shape) -> Array:
         if array.size <= LONG_SUM or array.dtype.kind != "f" or not axes:

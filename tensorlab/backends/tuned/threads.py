@@ -6,9 +6,10 @@ import contextvars
 import os
 import queue
 import threading
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
+from typing import Any, TypeVar
 
 from tensorlab.backends import denormals
 
@@ -20,6 +21,26 @@ def _available() -> int:
     if asked.isdigit() and int(asked):
         return int(asked)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _matrix_libraries() -> list[Any]:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas").lib_controllers
+
+
+@contextmanager
+def matrix_library_on_one_thread() -> Iterator[None]:
+    """Its own threads spin while they wait for each other, which is very slow on a busy machine."""
+    earlier = [(library, count) for library in _matrix_libraries() if (count := library.num_threads) != 1]
+    try:
+        for library, _ in earlier:
+            library.set_num_threads(1)
+        yield
+    finally:
+        for library, count in earlier:
+            library.set_num_threads(count)
 
 
 class Pool:

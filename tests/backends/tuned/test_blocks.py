@@ -83,3 +83,26 @@ def test_float32_erf_is_accurate_everywhere():
     np.testing.assert_allclose(
         torch.from_numpy(x).erf().numpy(), scipy.special.erf(x.astype(float)), rtol=4e-7
     )
+
+
+PRODUCTS = {
+    "tall": [(701, 300), (300, 130)],
+    "wide": [(130, 300), (300, 701)],
+    "one row": [(1, 4100), (4100, 4101)],
+    "stack": [(7, 150, 140), (7, 140, 160)],
+    "stack of one": [(1, 300, 260), (1, 260, 301)],
+    "by a vector": [(4100, 4101), (4101,)],
+}
+
+
+@pytest.mark.parametrize("shapes", PRODUCTS.values(), ids=PRODUCTS)
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("dtype", [np.float32, np.int64])
+def test_a_product_in_blocks_equals_the_whole(shapes, order, dtype, monkeypatch):
+    monkeypatch.setattr("tensorlab.backends.tuned.threads.pool.size", 3)
+    stream = np.random.default_rng(0)
+    # Small whole numbers add up exactly, in any order.
+    left, right = (stream.integers(-4, 5, shape, np.int8).astype(dtype, order) for shape in shapes)
+    found = torch.from_numpy(left) @ torch.from_numpy(right)
+    assert found.is_contiguous()
+    np.testing.assert_array_equal(found.numpy(), left @ right, strict=True)

@@ -28,6 +28,25 @@ def test_set_num_threads_limits_our_pool_and_the_matrix_library(count):
     assert all(each["num_threads"] <= count for each in threadpool_info() if each["user_api"] == "blas")
 
 
+@pytest.mark.parametrize("size", [128, 512])
+def test_a_product_borrows_the_matrix_library_on_one_thread_and_gives_it_back(size, monkeypatch):
+    def counts():
+        return {each["num_threads"] for each in threadpool_info() if "numpy" in each["filepath"]}
+
+    def interrupted(*arrays):
+        during.update(counts())
+        raise KeyboardInterrupt
+
+    torch.set_num_threads(2)
+    before, during = counts(), set()
+    if not before:
+        pytest.skip("This NumPy has no matrix library of its own")
+    monkeypatch.setattr(np, "matmul", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        torch.ones(size, size) @ torch.ones(size, size)
+    assert (during, counts()) == ({1}, before)
+
+
 @pytest.mark.parametrize("in_main_thread", [True, False])
 def test_an_interruption_stops_all_work_and_leaves_the_pool_usable(in_main_thread):
     torch.set_num_threads(2)
