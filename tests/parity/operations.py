@@ -1,5 +1,6 @@
 """Running one of PyTorch's samples on both libraries, forward and backward, and judging the outcomes."""
 
+import random
 from dataclasses import dataclass, field
 
 import torch
@@ -176,11 +177,12 @@ def widened(value, twins, coarse):
     return torch.float64 if isinstance(value, torch.dtype) and value in coarse else value
 
 
-def run(ops, device=DEVICE):
-    """A tally for each group of cases."""
+def run(ops, device=DEVICE, share=1):
+    """A tally for each group of cases, or for a seeded share of them."""
+    lots = random.Random(0)
     tallies = {group: Tally() for group in GROUPS}
     for op in ops:
-        for case in cases(op):
+        for case in (each for each in cases(op) if lots.random() < share):
             tally, comparison = tallies[case.group], Comparison(op, case, device)
             try:
                 found = comparison.difference()
@@ -192,9 +194,9 @@ def run(ops, device=DEVICE):
     return tallies
 
 
-def complaints_about(op, device):
+def complaints_about(op, device, share=1):
     with tensorlab.device(device):
-        tallies = run([op], device)
+        tallies = run([op], device, share)
     # Beside a real GPU, PyTorch is another build, whose refusals and layouts are not the reference's.
     groups = ("samples", "in place") if REAL_GPU else GROUPS
     differences = [each for group in groups for each in tallies[group].differences]

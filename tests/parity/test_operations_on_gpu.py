@@ -8,4 +8,5 @@ from tests.parity.samples import offered, title
 
 @pytest.mark.parametrize("op", offered(), ids=title)
 def test_an_operation_differs_only_as_known(op, cuda):
-    assert complaints_about(op, cuda) == []
+    # Max pooling has thousands of samples, which take minutes. The CPU runs them all.
+    assert complaints_about(op, cuda, share=0.1 if "max_pool" in op.name else 1) == []

@@ -17,6 +17,8 @@ PYTEST = ("-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4", "--dist", "
 # With everything, the chapters are solved on Colab's versions instead. Both would take minutes more.
 SOLVED_CHAPTERS = "tests/notebooks/test_worked.py::test_solved_notebook"
 IMPORT_LINTER = "import sys; from importlinter.cli import lint_imports; sys.exit(lint_imports())"
+# PyTorch's idle threads would spin, and take a core from another worker.
+IDLE_THREADS_SLEEP = {"OMP_WAIT_POLICY": "PASSIVE"}
 PROBE_GPU = "import tensorlab; tensorlab.ones(1, device='cuda').sum().item()"
 
 
@@ -83,7 +85,7 @@ def run_checks(checks: list[Check], python: Path, root: Path, variables: dict[st
     failed = []
     for check in checks:
         say(f"\n== {check.name}")
-        if not _passes(check, python, root, os.environ | variables):
+        if not _passes(check, python, root, os.environ | IDLE_THREADS_SLEEP | variables):
             failed.append(check.name)
     say(f"\nFailed: {', '.join(failed)}." if failed else "\nEvery check passed.")
     return 1 if failed else 0
