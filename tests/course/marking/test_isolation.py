@@ -22,7 +22,6 @@ MISBEHAVIOUR = {
     "sys.exit": ("sys.exit(0)", "error"),
     "os._exit": ("os._exit(0)", "error"),
     "crash": ("import ctypes; ctypes.string_at(0)", "error"),
-    "huge allocation": ("return bytearray(b'x') * 10**10", "error"),
     "flood of output": ("os.write(1, b'x' * 10**6); print('x' * 10**6)", "failed"),
     "huge file": ("open('big', 'wb').write(bytes(10**8))", "error"),
     "another process": ("import subprocess; subprocess.Popen([sys.executable, '-c', 'input()'])", "error"),
@@ -69,6 +68,27 @@ def verdict_on(tensorlab_command, monkeypatch):
 @pytest.mark.parametrize(("body", "status"), MISBEHAVIOUR.values(), ids=MISBEHAVIOUR)
 def test_misbehaviour_costs_that_exercise_alone(verdict_on, body, status):
     assert verdict_on(body)[0] == status
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, only the grader's watch limits memory")
+@pytest.mark.usefixtures("either_sandbox")
+def test_huge_allocation_is_refused_at_once(verdict_on):
+    status, message = verdict_on("return bytearray(b'x') * 10**10")
+    assert status == "error" and "MemoryError" in message
+
+
+@pytest.mark.usefixtures("plain")
+@pytest.mark.parametrize(
+    ("limit", "size", "body", "cause"),
+    [
+        ("MEMORY", 2 * 10**8, "held = bytearray(b'x') * 200_000_000\nwhile True: pass", "0.2 GB of memory"),
+        ("LARGEST_WRITTEN_FILE", 10**6, "open('big', 'wb').write(bytes(2 * 10**6))\nreturn x * 2", "1 MB"),
+    ],
+)
+def test_grader_enforces_the_limits_that_a_system_does_not(verdict_on, monkeypatch, limit, size, body, cause):
+    monkeypatch.setattr(runner, limit, size)  # Below the one that the worker sets on itself.
+    status, message = verdict_on(body)
+    assert status == "error" and cause in message
 
 
 @POSIX

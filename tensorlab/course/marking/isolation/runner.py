@@ -13,6 +13,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Self
 
 import psutil
@@ -22,7 +23,7 @@ from tensorlab.course.checking.checker import Checker, Verdict, timeout_verdict
 from tensorlab.course.checking.judging.trials import explain, origin
 from tensorlab.course.checking.observing.deadline import LONGEST_TICK, PATIENCE
 from tensorlab.course.marking.answers.finding import Answer
-from tensorlab.course.marking.isolation.confinement import MEMORY
+from tensorlab.course.marking.isolation.confinement import LARGEST_WRITTEN_FILE, MEMORY
 from tensorlab.course.marking.isolation.sandbox import Sandbox
 from tensorlab.course.marking.isolation.wire import (
     LONGEST_REPLY,
@@ -154,6 +155,7 @@ class Worker:
         line = self._next_line(seconds, timeout_verdict(seconds))
         if not line:
             raise WorkerLost(Verdict("error", "Your function crashed Python, or ended it."))
+        self._enforce_file_size()
         try:
             return None if line == READY else json.loads(line, object_hook=decode_object)
         except Exception as error:
@@ -204,7 +206,8 @@ class Worker:
             self.last_wait = max(processor, clock / PATIENCE)
 
     def _enforce_limits(self) -> float:
-        """Those on memory and threads. Returns the processor time that the worker has had."""
+        """Those on files, memory and threads. Returns the processor time that the worker has had."""
+        self._enforce_file_size()
         memory, threads, seconds = 0, 0, 0.0
         for member in self._family():
             with suppress(psutil.Error), member.oneshot():
@@ -216,6 +219,14 @@ class Worker:
         if threads > MOST_THREADS:
             raise WorkerLost(Verdict("error", "Your function started too many processes or threads."))
         return seconds
+
+    def _enforce_file_size(self) -> None:
+        """Windows has no such limit for the worker to set on itself."""
+        sizes = (file.lstat().st_size for file in Path(self._scratch.name).rglob("*"))
+        with suppress(OSError):  # The worker may remove a file while we look.
+            if any(size > LARGEST_WRITTEN_FILE for size in sizes):
+                message = f"Your function wrote a file of more than {LARGEST_WRITTEN_FILE / 1e6:g} MB."
+                raise WorkerLost(Verdict("error", message))
 
     def _family(self) -> list[psutil.Process]:
         try:
