@@ -1,5 +1,7 @@
 """A learner's code costs at most its own exercise, and earns nothing by any way but the right result."""
 
+import functools
+import itertools
 import json
 import os
 import socket
@@ -89,6 +91,21 @@ def test_grader_enforces_the_limits_that_a_system_does_not(verdict_on, monkeypat
     monkeypatch.setattr(runner, limit, size)  # Below the one that the worker sets on itself.
     status, message = verdict_on(body)
     assert status == "error" and cause in message
+
+
+@pytest.mark.usefixtures("plain")
+def test_process_that_a_look_misses_is_not_charged_its_earlier_time(verdict_on, monkeypatch):
+    looks, times = itertools.count(), psutil.Process.cpu_times
+
+    @functools.wraps(times)
+    def an_hour_old_and_sometimes_missed(process):
+        if next(looks) % 3 == 1:
+            raise psutil.AccessDenied
+        return times(process).user + 3600, 0
+
+    monkeypatch.setattr(psutil.Process, "cpu_times", an_hour_old_and_sometimes_missed)
+    assert verdict_on("return x * 2") == ("passed", "")
+    assert next(looks) > 2
 
 
 @POSIX

@@ -189,15 +189,17 @@ class Worker:
         """Wait until the worker has had this much processor time, or far longer on the clock."""
         self._requests.put(READ)
         processor = clock = 0.0
-        before, looked = None, time.monotonic()
+        before: dict[int, float] = {}
+        looked = time.monotonic()
         try:
             while processor < seconds + GRACE_SECONDS and clock < seconds * PATIENCE + GRACE_SECONDS:
                 try:
                     return self._lines.get(timeout=WATCH_SECONDS)
                 except queue.Empty:
                     used = self._enforce_limits()  # Most lines come before the first look, which is costly.
-                    processor += 0 if before is None else max(used - before, 0)
-                    before = used
+                    # Process by process, so that one which a look missed is not charged its whole life again.
+                    processor += sum(max(now - before.get(pid, now), 0) for pid, now in used.items())
+                    before |= used
                 finally:
                     clock += min(time.monotonic() - looked, LONGEST_TICK)
                     looked = time.monotonic()
@@ -205,15 +207,15 @@ class Worker:
         finally:
             self.last_wait = max(processor, clock / PATIENCE)
 
-    def _enforce_limits(self) -> float:
-        """Those on files, memory and threads. Returns the processor time that the worker has had."""
+    def _enforce_limits(self) -> dict[int, float]:
+        """Those on files, memory and threads. Returns the processor time that each process has had."""
         self._enforce_file_size()
-        memory, threads, seconds = 0, 0, 0.0
+        memory, threads, seconds = 0, 0, {}
         for member in self._family():
             with suppress(psutil.Error), member.oneshot():
                 memory += member.memory_info().rss
                 threads += member.num_threads()
-                seconds += sum(member.cpu_times()[:2])
+                seconds[member.pid] = sum(member.cpu_times()[:2])
         if memory > MEMORY:
             raise WorkerLost(Verdict("error", f"Your function used more than {MEMORY / 1e9:g} GB of memory."))
         if threads > MOST_THREADS:
