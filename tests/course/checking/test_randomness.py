@@ -37,7 +37,7 @@ def test_draws_must_be_new_and_independent(answer, words):
 
 
 def test_shuffle_may_be_balanced_as_its_reference_is():
-    shuffle = checker(lambda count: np.random.permutation(count), 600)
+    shuffle = checker(lambda count: np.random.default_rng(0).permutation(count), 600)
     assert shuffle.check(lambda count: torch.randperm(count)).status == "passed"
     assert "same values" in shuffle.check(lambda count: torch.arange(count)).message
 
