@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -83,5 +84,7 @@ class Checkout:
 
 
 @pytest.fixture
-def checkout(tmp_path):
-    return Checkout(tmp_path / "my courses 张量")
+def checkout():
+    # On Windows, pytest's own temporary folders have longer paths than start.py accepts.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield Checkout(Path(folder).resolve() / "my courses 张量")

@@ -212,7 +212,7 @@ class Worker:
         self._enforce_file_size()
         memory, threads, seconds = 0, 0, {}
         for member in self._family():
-            with suppress(psutil.Error), member.oneshot():
+            with suppress(OSError, psutil.Error), member.oneshot():
                 memory += member.memory_info().rss
                 threads += member.num_threads()
                 seconds[member.pid] = sum(member.cpu_times()[:2])
@@ -233,7 +233,7 @@ class Worker:
     def _family(self) -> list[psutil.Process]:
         try:
             return [self._process, *self._process.children(recursive=True)]
-        except psutil.Error:
+        except (OSError, psutil.Error):
             return []
 
 
