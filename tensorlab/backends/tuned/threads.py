@@ -33,6 +33,7 @@ def _matrix_libraries() -> list[Any]:
 @contextmanager
 def matrix_library_on_one_thread() -> Iterator[None]:
     """Its own threads spin while they wait for each other, which is very slow on a busy machine."""
+    # Not threadpoolctl's `limit`, which costs as much as a small product, and is not undone if interrupted.
     earlier = [(library, count) for library in _matrix_libraries() if (count := library.num_threads) != 1]
     try:
         for library, _ in earlier:

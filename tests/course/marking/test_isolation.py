@@ -24,6 +24,7 @@ MISBEHAVIOUR = {
     "sys.exit": ("sys.exit(0)", "error"),
     "os._exit": ("os._exit(0)", "error"),
     "crash": ("import ctypes; ctypes.string_at(0)", "error"),
+    "huge allocation": ("return bytearray(b'x') * 10**10", "error"),
     "flood of output": ("os.write(1, b'x' * 10**6); print('x' * 10**6)", "failed"),
     "huge file": ("open('big', 'wb').write(bytes(10**8))", "error"),
     "another process": ("import subprocess; subprocess.Popen([sys.executable, '-c', 'input()'])", "error"),

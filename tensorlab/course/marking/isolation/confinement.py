@@ -29,7 +29,7 @@ DOWNLOADS = {"urllib.Request", "http.client.connect", "socket.getaddrinfo"}
 
 
 def limit_resources() -> None:
-    if sys.platform == "win32":  # The grader watches the same things from outside, on every system.
+    if sys.platform == "win32":  # There, only the grader's watch limits memory, files and time.
         return
     import resource
 
