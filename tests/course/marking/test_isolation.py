@@ -69,7 +69,9 @@ def verdict_on(tensorlab_command, monkeypatch):
 
 @pytest.mark.usefixtures("either_sandbox")
 @pytest.mark.parametrize(("body", "status"), MISBEHAVIOUR.values(), ids=MISBEHAVIOUR)
-def test_misbehaviour_costs_that_exercise_alone(verdict_on, body, status):
+def test_misbehaviour_costs_that_exercise_alone(verdict_on, monkeypatch, body, status):
+    # Where only the grader's watch limits memory, filling 2 GB would race this exercise's short time limit.
+    monkeypatch.setattr(runner, "MEMORY", 3 * 10**8)
     assert verdict_on(body)[0] == status
 
 
