@@ -29,7 +29,8 @@ def jupyterlab_command(folder: Path, further: Sequence[str]) -> list[str]:
     flags = [f"--{name}={value}" for name, value in settings.items() if name not in given]
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "allow-root" not in given:
         flags.append("--allow-root")
-    return [sys.executable, "-P", str(CONFIGURATION / "serve.py"), *flags, *further]
+    # -u: Jupyter logs a signal before it obeys, which fails if the signal came during a buffered write.
+    return [sys.executable, "-P", "-u", str(CONFIGURATION / "serve.py"), *flags, *further]
 
 
 def open_jupyterlab(folder: Path, further: Sequence[str]) -> int:
