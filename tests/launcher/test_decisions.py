@@ -107,6 +107,17 @@ def test_a_part_that_runs_past_its_time_is_stopped_and_fails(tmp_path, capsys):
     assert "Stopping endless" in capsys.readouterr().out
 
 
+@pytest.mark.skipif(pytest.version_tuple < (9,), reason="An older pytest shows the place, but waits on")
+def test_a_test_that_hangs_is_named_and_fails_the_run(tmp_path, capfd):
+    hangs = "import threading\ndef test_waits(): threading.Event().wait(300)"
+    (tmp_path / "test_hangs.py").write_text(hangs, encoding="utf-8")
+    sooner = [word.replace(f"={suites.HUNG_SECONDS}", "=3") for word in suites.PYTEST]
+    check = suites.Check("tests", (*sooner, "-n", "1"))
+    assert suites.run_checks([check], Path(sys.executable), tmp_path, {}) == 1
+    printed = capfd.readouterr()
+    assert "FAILED test_hangs.py::test_waits" in printed.out and "line 2 in test_waits" in printed.err
+
+
 def test_a_folder_without_wheels_is_refused(tmp_path):
     with pytest.raises(SetupError, match="no wheels"):
         commands.run_tests(commands.ROOT, ["--gpu", "--wheels", str(tmp_path)])

@@ -12,8 +12,14 @@ from tools.launcher.environment import SetupError, capture, say
 
 REFERENCE_PYTORCH = "2.13.0"
 NEEDS_MORE = ("parity", "browser", "packaging")  # PyTorch, Chromium and the network.
-# A file stays on one worker, as the cells of a notebook share a kernel.
-PYTEST = ("-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile")
+HUNG_SECONDS = 1200
+PYTEST = (
+    *("-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4"),
+    *("--dist", "loadfile"),  # A file stays on one worker, as the cells of a notebook share a kernel.
+    # A test that hangs shows where, and ends the run. A new worker would only try it again.
+    *("-o", f"faulthandler_timeout={HUNG_SECONDS}", "-o", "faulthandler_exit_on_timeout=true"),
+    "--max-worker-restart=0",
+)
 # With everything, the chapters are solved on Colab's versions instead. Both would take minutes more.
 SOLVED_CHAPTERS = "tests/notebooks/test_worked.py::test_solved_notebook"
 IMPORT_LINTER = "import sys; from importlinter.cli import lint_imports; sys.exit(lint_imports())"
