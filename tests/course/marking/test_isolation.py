@@ -98,17 +98,20 @@ def test_grader_enforces_the_limits_that_a_system_does_not(verdict_on, monkeypat
 
 @pytest.mark.usefixtures("plain")
 def test_process_that_a_look_misses_is_not_charged_its_earlier_time(verdict_on, monkeypatch):
-    looks, times = itertools.count(), psutil.Process.cpu_times
+    looks, times, enough = itertools.count(), psutil.Process.cpu_times, Path("enough").resolve()
 
     @functools.wraps(times)
     def an_hour_old_and_sometimes_missed(process):
-        if next(looks) % 3 == 1:
+        look = next(looks)
+        if look == 9:
+            enough.touch()
+        if look % 3 == 1:
             raise psutil.AccessDenied
         return times(process).user + 3600, 0
 
     monkeypatch.setattr(psutil.Process, "cpu_times", an_hour_old_and_sometimes_missed)
-    assert verdict_on("return x * 2") == ("passed", "")
-    assert next(looks) > 2
+    waits = f"import time\nwhile not os.path.exists({str(enough)!r}): time.sleep(0.01)\nreturn x * 2"
+    assert verdict_on(waits) == ("passed", "")
 
 
 @POSIX
