@@ -25,8 +25,8 @@ for line in server.stderr:
     print(line)
     if "/lab/tree/00_welcome.ipynb" in line:
         break
-server.kill()  # Older versions of Jupyter may not heed a polite request while they start.
-server.wait()
+server.terminate()
+server.communicate()
 """
 
 

@@ -112,6 +112,7 @@ def test_process_that_a_look_misses_is_not_charged_its_earlier_time(verdict_on, 
     monkeypatch.setattr(psutil.Process, "cpu_times", an_hour_old_and_sometimes_missed)
     waits = f"import time\nwhile not os.path.exists({str(enough)!r}): time.sleep(0.01)\nreturn x * 2"
     assert verdict_on(waits) == ("passed", "")
+    assert next(looks) > 2
 
 
 @POSIX
