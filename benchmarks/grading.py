@@ -81,7 +81,8 @@ def rows_of(table: Path) -> list[dict[str, str]]:
 
 
 def with_tensorlab(folder: Path) -> tuple[Cost, Scores]:
-    cost = measured([sys.executable, "-m", "tensorlab", "grade", "class", "-o", "out"], [folder])
+    command = [sys.executable, "-m", "tensorlab", "grade", "class", "-o", "out"]
+    cost = measured([*command, "--count-extras"], [folder])  # The generated class answers those too.
     return cost, {row["student"]: int(row["passed"]) for row in rows_of(folder / "out" / "grades.csv")}
 
 

@@ -15,6 +15,7 @@ def test_messy_class_gets_exactly_the_expected_grades(tmp_path):
     chapters = CATALOG.chapters if SIZE >= 100 else CATALOG.choose(["4"])
     expected = generated_class.generate(tmp_path / "class", SIZE, chapters)
     command = [sys.executable, "-m", "tensorlab", "grade", tmp_path / "class", "-o", tmp_path / "grades"]
+    command.append("--count-extras")  # The generated class answers those too.
     result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     assert result.returncode == 0, result.stderr
 
